@@ -1,0 +1,1 @@
+"""The instructor's side: lesson sources, the mistake catalogue, building and grading."""

@@ -1,0 +1,36 @@
+"""What the notebooks import. Open any of these files: they are written to be read.
+
+data.py, dam.py   the three sets, and the simulated dam that they come from
+regression.py     fitting, errors and polynomial features
+plots.py          the still pictures; style.py holds their colours
+explorers/        the sliders of each lesson; view/ draws them
+checks/           `check` and `answer`
+diagnosis/        `diagnose`, for any scikit-learn model
+tables/           `load_table`, for your own file
+commands/         the `workbook` command
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is loaded when first used, so that `import helpers` is instant.
+_HOMES = {
+    "CheckFailed": "helpers.checks",
+    "answer": "helpers.checks",
+    "check": "helpers.checks",
+    "diagnose": "helpers.diagnosis",
+    "explore": "helpers.explorers.main",
+    "load_dam": "helpers.data",
+    "load_table": "helpers.tables",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
