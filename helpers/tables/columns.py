@@ -20,6 +20,7 @@ DATE = re.compile(
     rf"|(\w+,? )?(\d\d?\w*[-. ]+{MONTH}\b|{MONTH}[-. ]+\d))",
     re.IGNORECASE,
 )
+WITH_UNIT = r"^([-+−]?[\d.,' ]*\d)( [^\W\d]\S*| ?°\w?|[a-zµ][a-zA-Z/²³]*)$"
 IDENTIFIER = re.compile(r"(?i:(.*[\s_.-])?id)|.*[a-z]I[dD]|Unnamed: \d+")
 COUNTER = {"", "index", "row", "rownames", "no", "nr", "number", "sno", "serial"}
 
@@ -44,12 +45,14 @@ class ColumnReader:
                 "spreadsheet and save it again, which stores their results."
             )
         if name not in self.categories:
-            if 2 * (~is_text(given)).sum() >= len(given):
+            given = self.without_unit(given)
+            text = is_text(given)
+            if text.mean() <= 0.5 or are_numbers_at_heart(given, text):
                 return self.numbers(given)
             if are_dates(given) or (len(given) > 5 and given.nunique() > 0.8 * len(given)):
                 raise TableError(
                     f"The target {name!r} holds neither numbers nor class labels that repeat: "
-                    f"{quoted(given.unique(), most=3)}. Remove any units from its cells, choose "
+                    f"{quoted(given.unique(), most=3)}. Write it as plain numbers, choose "
                     f"another target, or pass categories=[{name!r}] if these are classes."
                 )
         labels = self.labels(cells)
@@ -61,6 +64,7 @@ class ColumnReader:
         name, given = str(cells.name), self.given(cells, numerals.NO_NUMBER)
         if name in self.categories:
             return self.indicators(self.labels(cells))
+        given = self.without_unit(given)
         text = is_text(given)
         present = self.given(cells, numerals.MISSING) if text.all() else given
         if present.empty:
@@ -72,7 +76,7 @@ class ColumnReader:
         if are_dates(given) or (not chosen and plain(name) in {"date", "datetime", "timestamp"}):
             return self.days(given).to_frame() if chosen else "dates or times"
         words = given[text]
-        if text.mean() <= 0.2 or (words.nunique() <= 2 and given[~text].nunique() > 1):
+        if are_numbers_at_heart(given, text):
             return self.numbers(given).to_frame()
         if not text.all() and not chosen:
             return f"a mix of numbers and text, such as {self.show(words)}"
@@ -92,6 +96,18 @@ class ColumnReader:
         """The cells that hold something."""
         blanks = blanks | {spelling.strip().casefold() for spelling in self.missing}
         return cells[[as_name(cell).casefold() not in blanks for cell in cells.tolist()]]
+
+    def without_unit(self, cells: pd.Series) -> pd.Series:
+        """'3.5 kg' as '3.5', provided that the whole column has the one unit."""
+        if is_text(cells.iloc[:100]).mean() <= 0.5 or are_dates(cells):
+            return cells
+        parts = cells.astype(str).str.extract(WITH_UNIT).dropna()
+        if 2 * len(parts) <= len(cells) or parts[1].str.strip().nunique() > 1:
+            return cells
+        self.report.add(
+            f"Took the unit off column {cells.name!r}, as in {self.show(cells[parts.index])}."
+        )
+        return cells.mask(cells.index.isin(parts.index), parts[0])
 
     def show(self, cells: pd.Series) -> str:
         return f"{quoted(cells.iloc[:1])} on {self.report.at(cells.index[:1])}"
@@ -135,7 +151,7 @@ class ColumnReader:
 
     def indicators(self, labels: pd.Series) -> pd.DataFrame | str:
         """A 0/1 column for each category but the first, which the intercept stands for."""
-        kinds = sorted(set(labels))
+        kinds = sorted(set(labels), key=lambda label: (label.casefold(), label))
         if len(kinds) < 2:
             return "the same text throughout"
         check_cells(len(kinds) * len(labels))
@@ -169,6 +185,11 @@ class ColumnReader:
 
 def is_text(cells: pd.Series) -> pd.Series:
     return ~cells.map(numerals.is_number).astype(bool)
+
+
+def are_numbers_at_heart(cells: pd.Series, text: pd.Series) -> bool:
+    """Numbers, but for a few typos or for a word or two such as 'trace'."""
+    return text.mean() <= 0.2 or (cells[text].nunique() <= 2 and cells[~text].nunique() > 1)
 
 
 def are_dates(cells: pd.Series) -> bool:

@@ -14,16 +14,18 @@ from helpers.tables.report import Report, TableError, quoted
 
 TOTAL = re.compile(r"(grand |sub-? ?)?totals?:?", re.IGNORECASE)
 SUMMARY = re.compile(
-    r"(grand )?(totals?|totale|sum|summe|gesamt|mean|average|avg|median|min|max|count|std)\b",
+    r"(grand )?(totals?|totale|sum|summe|gesamt|mean|average|avg|median|min|max|count|std)\b:?",
     re.IGNORECASE,
 )
-FOOTNOTE = re.compile(r"(#|\*+|//) |(source|note|exported|generated|printed)s?[: ]", re.IGNORECASE)
+FOOTNOTE = re.compile(
+    r"(#|\*+|//) |(source|note)s?:|(exported|generated|printed)[: ]", re.IGNORECASE
+)
 
 
 def arrange(
     rows: Rows, target: str, header: int | None, separator: str, report: Report
-) -> pd.DataFrame:
-    """The data rows under their column names, with line numbers as the index."""
+) -> tuple[pd.DataFrame, set[str]]:
+    """The data, indexed by line number, and the columns that the header left without a name."""
     used = {line: row for line, row in rows.items() if any(cell != "" for cell in row)}
     if not used:
         raise TableError("The file is empty. Check that it is the one you meant, and was saved.")
@@ -54,8 +56,8 @@ def arrange(
     padded = [row + [""] * (width - len(row)) for row in body.values()]
     columns = distinct(names + [""] * (width - len(names)), report)
     frame = pd.DataFrame(padded, index=list(body), columns=columns, dtype=object)
-    frame.attrs["named"] = named
-    return frame
+    headings = names + [""] * width if named else []
+    return frame, {name for name, heading in zip(columns, headings) if heading == ""}
 
 
 def filled(row: list[Cell]) -> list[Cell]:
@@ -82,8 +84,17 @@ def find_start(rows: Rows, target: str) -> tuple[int, bool]:
         for line, row in rows.items()
         if len(filled(row)) > 1 and matches(target, list(map(as_name, row)))
     }
-    if not any(words.values()) and first not in words:
-        return first, not any(map(is_number, rows[first]))
+    # Under a wordier row, a row with numbers in it is data that happens to hold the target's name.
+    enough = max(1, sum(map(is_word, rows[first])))
+    words = {
+        line: count
+        for line, count in words.items()
+        if line == first or count >= enough or not any(map(is_number, rows[line]))
+    }
+    if not words:
+        below = next((row for line, row in rows.items() if line > first), [])
+        heads_numbers = any(is_word(a) and is_number(b) for a, b in zip(rows[first], below))
+        return first, heads_numbers or not any(map(is_number, rows[first]))
     best = max(words, key=lambda line: words[line])
     # A key to the columns may name the target too. The header is the one nearest the numbers.
     numbers = next((n for n in rows if n > best and any(map(is_number, rows[n]))), 0)
@@ -101,17 +112,21 @@ def without_remarks(body: Rows, names: list[Cell], report: Report) -> Rows:
     uses = Counter(label.values())
 
     def is_prose(line: int) -> bool:
-        """Words where the numbers belong. '1O.5' is more likely a typo, and is not let go."""
+        """Words where the numbers belong. A lone '1O.5' is more likely a typo."""
         cells = [cell for place, cell in enumerate(body[line]) if place in numeric]
-        words = [cell for cell in cells if is_word(cell) and not re.match(r"[-<>]?\d", str(cell))]
-        return bool(words) and not any(map(is_number, cells))
+        if any(map(is_number, cells)):
+            return False
+        words = [str(cell) for cell in cells if is_word(cell)]
+        return len(words) > 1 or any(not re.match(r"[-<>]?\d", word) for word in words)
 
     def is_alone(line: int) -> bool:
         alone = len(body[line]) - body[line].count("") == 1 and len(names) != 1
         return alone and is_word(label[line])
 
     def is_footer(line: int) -> bool:
-        marked = SUMMARY.match(label[line]) or FOOTNOTE.match(label[line])
+        # Among names, "Total Recall" is an example. Among numbers, "Total flow" is not.
+        summary = SUMMARY.match if 0 in numeric else SUMMARY.fullmatch
+        marked = summary(label[line]) or FOOTNOTE.match(label[line])
         return bool(marked and uses[label[line]] == 1) or is_prose(line) or is_alone(line)
 
     def is_total(line: int) -> bool:

@@ -1,6 +1,5 @@
 """The whole journey from a file to X and y."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -71,7 +70,7 @@ def load_table(
     else:
         report = Report()
         rows, separator = files.read_text(path, target, encoding, separator, report)
-    cells = arrange(rows, target, header, separator, report)
+    cells, unnamed = arrange(rows, target, header, separator, report)
 
     names = list(cells.columns)
     target = find(target, names)
@@ -79,7 +78,7 @@ def load_table(
     classes = [find(name, names) for name in listed(categories)]
     reader = ColumnReader(report, separator, decimal, file_marks(cells), listed(missing), classes)
     y = reader.target(cells[target])
-    parts = read_features(cells, target, chosen, reader)
+    parts = read_features(cells, target, chosen, unnamed, reader)
 
     lines = complete_lines(cells, {target: y, **parts}, report)
     X, y = pd.concat([part.loc[lines] for part in parts.values()], axis=1), y.loc[lines]
@@ -115,7 +114,11 @@ def file_marks(cells: pd.DataFrame) -> set[str]:
 
 
 def read_features(
-    cells: pd.DataFrame, target: str, chosen: list[str] | None, reader: ColumnReader
+    cells: pd.DataFrame,
+    target: str,
+    chosen: list[str] | None,
+    unnamed: set[str],
+    reader: ColumnReader,
 ) -> dict[str, pd.DataFrame]:
     """The features that each usable column gives."""
     if chosen and target in chosen:
@@ -125,7 +128,7 @@ def read_features(
         part: pd.DataFrame | str
         if chosen is not None and name not in chosen:
             part = "not in features"
-        elif not chosen and cells.attrs["named"] and re.fullmatch(r"column \d+", name):
+        elif not chosen and name in unnamed:
             part = "no name in the header" if (cells[name] != "").any() else "empty"
         else:
             part = reader.features(cells[name], chosen=bool(chosen))

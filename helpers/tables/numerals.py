@@ -34,6 +34,8 @@ def number(cell: Cell, decimal: str) -> float:
         text = SIGN.sub("", text, count=1).replace("−", "-").replace("–", "-")
         if text.startswith("(") and text.endswith(")"):  # an accountant's minus
             text = "-" + text[1:-1]
+        elif text.endswith("-"):
+            text = "-" + text[:-1]
         if not NUMERAL[decimal].fullmatch(text):
             return math.nan
         text = re.sub(rf"[^\deE+{decimal}-]", "", text).replace(",", ".")
@@ -118,8 +120,8 @@ def report_spelling(cells: pd.Series, values: pd.Series, report: Report) -> None
 
 
 def reads_as(text: str, value: float) -> bool:
-    """Would Python itself read the text as this value?"""
+    """Would Python itself read the text as this value? A leading 0 suggests a code, as in 007."""
     try:
-        return float(text) == value
+        return float(text) == value and not (text[0] == "0" and text[1:2].isdigit())
     except ValueError:
         return False
