@@ -1,0 +1,154 @@
+"""Make an ordinary nbgrader course, and release it to students."""
+
+import logging
+import re
+import secrets
+import shutil
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+import nbformat
+from nbgrader.apps import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config, PyFileConfigLoader
+
+from autograder.bundle import bundle_holds, write_bundle
+from autograder.notebooks import Lesson, lessons
+from autograder.refusal import Refusal
+
+CONFIG = """\
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = "{course_id}"
+
+# By default nbgrader's feedback shows the hidden tests; these steps take them out.
+c.GenerateFeedback.preprocessors = [
+    "nbgrader.preprocessors.GetGrades",
+    "nbgrader.preprocessors.ClearHiddenTests",
+    "nbgrader.preprocessors.ClearMarkScheme",
+    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
+]
+"""
+
+
+@dataclass(frozen=True)
+class Course:
+    """One assignment of the nbgrader course in the folder `root`."""
+
+    root: Path
+    assignment: str = "workbook"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "root", self.root.expanduser().resolve())
+        if not re.fullmatch(r"\w[\w. -]*", self.assignment):
+            raise Refusal(
+                f"{self.assignment!r} cannot name an assignment. Use letters, digits, - and _."
+            )
+
+    @property
+    def config_file(self) -> Path:
+        return self.root / "nbgrader_config.py"
+
+    @cached_property
+    def config(self) -> Config:
+        """The instructor's settings, as nbgrader would read them inside the course."""
+        exists = self.config_file.exists()
+        config = PyFileConfigLoader(str(self.config_file)).load_config() if exists else Config()
+        config.CourseDirectory.root = str(self.root)
+        return config
+
+    @cached_property
+    def directory(self) -> CourseDirectory:
+        return CourseDirectory(config=self.config)
+
+    @property
+    def source(self) -> Path:
+        return Path(
+            self.directory.format_path(self.directory.source_directory, ".", self.assignment)
+        )
+
+    @property
+    def released(self) -> Path:
+        return Path(
+            self.directory.format_path(self.directory.release_directory, ".", self.assignment)
+        )
+
+    @property
+    def bundle(self) -> Path:
+        return self.root / f"{self.assignment}.zip"
+
+
+def choose_lessons(text: str | None) -> list[Lesson]:
+    """The lessons named by text such as "1-6" or "1-3,7"; all of them for None."""
+    available = {lesson.number: lesson for lesson in lessons() if lesson.number}
+    if text is None:
+        return list(available.values())
+    numbers: set[int] = set()
+    for part in re.split(r"[,;\s]+", re.sub(r"\s*[-–]\s*", "-", text.strip(" ,;"))):
+        ends = [int(end) if end.isdecimal() else 0 for end in part.split("-")]
+        if len(ends) > 2 or ends != sorted(ends) or not set(ends) <= set(available):
+            raise Refusal(
+                f"{part!r} names no lessons. Give numbers from 1 to {max(available)}, "
+                "such as 1-6 or 1-3,7."
+            )
+        numbers.update(range(ends[0], ends[-1] + 1))
+    return [lesson for number, lesson in available.items() if number in numbers]
+
+
+def init(course: Course, chosen: list[Lesson]) -> None:
+    """Add the lessons to a new or an existing course, and release them."""
+    for path in (course.source, course.released, course.bundle):
+        if path.exists():
+            raise Refusal(
+                f"{path} already exists, so nothing was changed. After editing the lessons, use "
+                "`autograder release`. For another set of lessons, give --assignment a new name."
+            )
+    course.source.mkdir(parents=True)
+    if not course.config_file.exists():
+        course_id = re.sub(r"[^A-Za-z0-9]+", "-", course.root.name).strip("-") or "course"
+        course.config_file.write_text(CONFIG.format(course_id=course_id), encoding="utf-8")
+    seed = secrets.randbits(64)
+    included = [lesson for lesson in lessons() if lesson in chosen or lesson.number == 0]
+    absent = [lesson for lesson in lessons() if lesson not in included]
+    for lesson in included:
+        notebook = lesson.solved(seed)
+        _drop_links(notebook, absent)
+        nbformat.write(notebook, course.source / f"{lesson.name}.ipynb")
+    release(Course(course.root, course.assignment))  # afresh, to read the new settings
+
+
+def release(course: Course) -> Path | None:
+    """Redo release/ and the bundle. If release/ had been edited, return where the edits went."""
+    if not any(course.source.glob("*.ipynb")):
+        raise Refusal(f"There are no notebooks in {course.source}. Run `autograder init` first.")
+    backup = course.root / "backups" / f"{course.assignment}-{datetime.now():%Y%m%d-%H%M%S-%f}"
+    edited = course.released.exists() and not bundle_holds(course.bundle, course.released)
+    if course.released.exists():
+        shutil.copytree(course.released, backup)
+    api = NbGraderAPI(CourseDirectory(config=course.config), config=course.config)
+    api.log_level = logging.ERROR
+    result = api.generate_assignment(course.assignment, force=True)
+    if result["success"]:
+        write_bundle(course.bundle, course.released, course.assignment)
+    elif backup.exists():  # nbgrader deletes the release when it fails
+        shutil.copytree(backup, course.released, dirs_exist_ok=True)
+    if backup.exists() and not edited:
+        shutil.rmtree(backup)
+        if not any(backup.parent.iterdir()):
+            backup.parent.rmdir()
+    if not result["success"]:
+        # Of nbgrader's tracebacks, keep only the lines that say what is wrong.
+        said = [line for line in result["log"].splitlines() if re.match(r"\[|[\w.]+Error: ", line)]
+        reasons = "\n".join(said or result["error"].splitlines()[-1:])
+        raise Refusal(f"nbgrader could not release {course.source}:\n{reasons}")
+    return backup if edited else None
+
+
+def _drop_links(notebook: nbformat.NotebookNode, absent: list[Lesson]) -> None:
+    """Remove the contents rows and "Next" lines that lead to lessons outside the assignment."""
+    links = [f"]({lesson.name}.ipynb)" for lesson in absent]
+    for cell in notebook.cells:
+        lines = cell.source.split("\n")
+        cell.source = "\n".join(line for line in lines if not any(link in line for link in links))

@@ -1,0 +1,25 @@
+"""Hidden tests: the visible check's engine, on inputs drawn from a course's secret seed.
+
+Courses store calls to `check_hidden` in their notebooks, so its name and arguments must last.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from autograder.catalogue import find_exercise
+from helpers.checks.judge import judge
+from helpers.checks.key import Key
+from helpers.checks.observe import observe
+
+
+@cache
+def hidden_key(name: str, seed: int) -> Key:
+    """The key that grades exercise `name` in the course with this seed."""
+    return find_exercise(name).key(seed)
+
+
+def check_hidden(name: str, function: Callable[..., Any], seed: int) -> None:
+    """Raise CheckFailed unless `function` is right on the course's own inputs."""
+    key = hidden_key(name, seed)
+    judge(key, observe(function, key.request), hidden=True)

@@ -1,0 +1,130 @@
+"""Decide from an observation whether a function is right, and if not, which mistake it makes."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+
+from helpers.checks.crashes import explain_crash
+from helpers.checks.failure import CheckFailed
+from helpers.checks.key import Key
+from helpers.checks.outcomes import Outcome, differences, outcome_of, same
+
+
+def judge(key: Key, observation: dict[str, Any], *, hidden: bool = False) -> None:
+    """Raise CheckFailed unless the function was right. With `hidden`, show no input or answer."""
+    _judge_signature(key, observation)
+    calls = observation["calls"]
+    crashes = [call["crash"] for call in calls if "crash" in call]
+    for crash in crashes:
+        if not crash["in_helper"]:
+            raise explain_crash(key.name, crash, hidden)
+    _judge_conduct(key, calls)
+
+    got = [outcome_of(call, key, encoded) for call, encoded in zip(calls, key.request.inputs)]
+    if any(same(got, right, key.tolerance) for right in key.right):
+        return
+    # A mistake is named only if it alone explains every call.
+    matches = {m.id: m for m in key.mistakes if same(got, m.outcomes, key.tolerance)}
+    if len(matches) == 1:
+        (mistake,) = matches.values()
+        raise CheckFailed(f"{key.name}: {mistake.message}", mistake.id)
+    if observation["globals"]:
+        names = ", ".join(f"`{name}`" for name in observation["globals"])
+        raise CheckFailed(
+            f"{key.name} gives a wrong result, and reads {names} from the notebook. A function "
+            "must work from its arguments alone, or it is right for one data set only.",
+            "global-data",
+        )
+    if crashes:
+        raise explain_crash(key.name, crashes[0], hidden)
+    if hidden:
+        raise CheckFailed(f"{key.name} gives a wrong result on the inputs used for grading.")
+    raise CheckFailed(_show_difference(key, got, calls))
+
+
+def _judge_signature(key: Key, observation: dict[str, Any]) -> None:
+    if "not_callable" in observation:
+        raise CheckFailed(
+            f"`{key.name}` is not a function here: its type is {observation['not_callable']}. "
+            "Perhaps a variable has taken its name. Run the cell that defines it again, and "
+            "give `check` the function without calling it.",
+            "not-a-function",
+        )
+    due, names = key.request.parameters, observation["signature"]["names"]
+    header = f"{key.name}({', '.join(due)})"
+    if not observation["signature"]["fits"]:
+        raise CheckFailed(
+            f"{key.name} is called as {header}, and yours takes ({', '.join(names)}). "
+            "Keep the `def` line as it was given.",
+            "signature",
+        )
+    if names != due and sorted(names) == sorted(due):
+        raise CheckFailed(
+            f"{key.name} has its arguments in the wrong order. It is called as {header}, so "
+            "yours receives each value under another's name.",
+            "argument-order",
+        )
+
+
+def _judge_conduct(key: Key, calls: list[dict[str, Any]]) -> None:
+    for call in calls:
+        for helper in key.same_job:
+            if helper in call["helpers"]:
+                raise CheckFailed(
+                    f"{key.name} calls helpers.{helper}, which does this exercise for you. That "
+                    "helper is for later lessons; here, write the calculation yourself.",
+                    "calls-helper",
+                )
+        if call["changed"]:
+            raise CheckFailed(
+                f"{key.name} changes the caller's `{call['changed'][0]}`, so whatever uses it "
+                "next gets wrong numbers. After `b = a`, or a slice of `a`, both names share one "
+                "array, and `+=` or `b[0] = ...` alters it. Work on a copy.",
+                "changes-input",
+            )
+
+
+def _show_difference(key: Key, got: list[Outcome], calls: list[dict[str, Any]]) -> str:
+    """The first call that went wrong, measured against the nearest accepted convention."""
+    comparisons = [
+        [(i, due, differences(got[i], due, key.tolerance)) for i, due in enumerate(right)]
+        for right in key.right
+    ]
+    nearest = min(comparisons, key=lambda rows: sum(len(labels) for *_, labels in rows))
+    i, due, labels = next(row for row in nearest if row[2])
+    label = labels[0]
+    shapes = np.shape(got[i].get(label, "")), np.shape(due[label])
+    fault = "wrong value"
+    if shapes[0] != shapes[1]:
+        fault = f"{_shape(shapes[0])} where {_shape(shapes[1])} is due"
+    given = [
+        _line(name, value) for name, value in zip(key.request.parameters, key.request.inputs[i])
+    ]
+    lines = [f"{key.name} is not right yet ({label}: {fault})."]
+    lines += ["Given", *given] if given else []
+    lines += ["it gave", _line(label, got[i].get(label)), "where this is due:"]
+    lines.append(_line(label, due[label]))
+    if calls[i]["printed"]:
+        lines += ["It printed:", textwrap.indent(calls[i]["printed"].rstrip(), "    ")]
+    return "\n".join(lines)
+
+
+def _shape(shape: tuple[int, ...]) -> str:
+    return f"shape {shape}" if shape else "a single value"
+
+
+def _line(name: str, value: Any) -> str:
+    return f"    {name} = {_text(value, prefix=' ' * (len(name) + 7))}"
+
+
+def _text(value: Any, prefix: str = "") -> str:
+    if isinstance(value, dict) and "call" in value:
+        arguments = ", ".join(map(_text, value["arguments"]))
+        return f"{value['call'].replace(':', '.')}({arguments})"
+    if isinstance(value, dict) and "array" in value:
+        value = value["array"]
+    if isinstance(value, list) and all(isinstance(entry, int | float | list) for entry in value):
+        options: dict[str, Any] = {"precision": 5, "suppress_small": True, "threshold": 60}
+        return np.array2string(np.array(value), separator=", ", prefix=prefix, **options)
+    return f"{value:.7g}" if isinstance(value, float) else repr(value)

@@ -1,0 +1,44 @@
+"""Arguments and results as plain data, which can be stored as JSON or sent between processes."""
+
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+MAX_VALUES = 100_000  # far more than any exercise returns
+
+
+def build(argument: Any) -> Any:
+    """A fresh copy of an encoded argument: an array, an object made by a call, or plain data."""
+    if isinstance(argument, dict) and "array" in argument:
+        return np.array(argument["array"])
+    if isinstance(argument, dict) and "call" in argument:
+        return resolve_name(argument["call"])(*map(build, argument["arguments"]))
+    if isinstance(argument, dict):
+        return {name: build(item) for name, item in argument.items()}
+    if isinstance(argument, list):
+        return [build(item) for item in argument]
+    return argument
+
+
+def to_plain(value: Any, depth: int = 0) -> Any:
+    """Numbers, text, lists and dicts; anything else becomes {"object": its type's name}."""
+    if value is None or isinstance(value, bool | int | float | str):
+        return value.item() if isinstance(value, np.generic) else value
+    if depth > 8 or type(value).__name__ == "OptimizeResult":
+        return {"object": type(value).__name__}
+    if hasattr(value, "__array__"):
+        array = np.asarray(value)
+        if array.size > MAX_VALUES:
+            return {"object": f"array of shape {array.shape}"}
+        if array.dtype.kind in "biufU":
+            return array.astype(float).tolist() if array.dtype.kind == "f" else array.tolist()
+        return to_plain(array.tolist(), depth + 1)
+    if isinstance(value, Mapping):
+        return {str(name): to_plain(item, depth + 1) for name, item in value.items()}
+    if isinstance(value, Iterator) and type(value) is zip:  # as in `return zip(*pairs)`
+        value = list(value)
+    if isinstance(value, list | tuple | range | set | frozenset) and len(value) <= MAX_VALUES:
+        return [to_plain(item, depth + 1) for item in value]
+    return {"object": type(value).__name__}

@@ -1,0 +1,87 @@
+"""Explorers of a straight line: fitted by hand, and fitted to more and more examples."""
+
+import numpy as np
+
+from helpers.curves import learning_errors
+from helpers.data import Data
+from helpers.explorers.parts import both_errors, data_axes, dots, error_label
+from helpers.regression import error, fit, with_ones
+from helpers.style import BASELINE, GUIDE, MODEL, TRAINING, VALIDATION, Style
+from helpers.view import Axis, Explorer, Line, Panel, Points, Rule, Slider
+from helpers.view.description import number
+
+
+def line_by_hand(data: Data) -> Explorer:
+    """Move a line's intercept and slope, and watch its residuals."""
+    x, y = data.train.x, data.train.y
+    across, up = data_axes(data)
+    ends = np.array([across.low, across.high])
+    least = np.sqrt(2 * error(fit(with_ones(x), y, 0), with_ones(x), y))
+
+    def residuals(intercept: float, slope: float) -> np.ndarray:
+        return intercept + slope * x - y
+
+    def read(intercept: float, slope: float) -> str:
+        miss = np.sqrt(np.mean(residuals(intercept, slope) ** 2))
+        verdict = "no line does much better" if miss < 1.02 * least else "a line can do better"
+        return f"The typical miss is {miss:.1f} {data.y_unit}: {verdict}."
+
+    stems = Line(np.c_[x, x], lambda intercept, slope: np.c_[y, intercept + slope * x], GUIDE)
+    line = Line(ends, lambda intercept, slope: intercept + slope * ends, MODEL, "your line")
+    misses = Axis(f"Prediction − target ({data.y_unit})", -np.ptp(y) * 0.9, np.ptp(y) * 0.9)
+    return Explorer(
+        [
+            Slider("intercept", "Intercept θ₀", [n / 2 for n in range(10, 49)], 10),
+            Slider("slope", "Slope θ₁", [n / 50 for n in range(-5, 31)], 0),
+        ],
+        [
+            Panel("The line", across, up, [stems, dots(data.train, TRAINING, "training"), line]),
+            Panel(
+                "Residuals", across, misses, [Rule(y=0), Points(x, residuals, TRAINING, "", True)]
+            ),
+        ],
+        read,
+    )
+
+
+def growing_line(data: Data, baseline: float) -> Explorer:
+    """Give a line one more example at a time, and watch both errors."""
+    x, y = data.train.x, data.train.y
+    X, sizes = with_ones(x), range(1, len(y) + 1)
+    training, validation = learning_errors(X, y, with_ones(data.val.x), data.val.y, [0], sizes)[
+        :, 0
+    ]
+    across, up = data_axes(data)
+    ends = np.array([across.low, across.high])
+
+    def read(used: int) -> str:
+        errors = number(training[used - 1], 3), number(validation[used - 1], 3)
+        return f"Training error {errors[0]}, validation error {errors[1]}."
+
+    waiting = Style(TRAINING.color, hollow=True, opacity=0.5)
+    fitted = [
+        dots(data.val, VALIDATION, "validation"),
+        Points(lambda used: x[used:], lambda used: y[used:], waiting, "not used yet"),
+        Points(lambda used: x[:used], lambda used: y[:used], TRAINING, "training"),
+    ]
+    line = Line(ends, lambda used: with_ones(ends) @ fit(X[:used], y[:used], 0), MODEL)
+    curves = both_errors(
+        lambda used: sizes[:used],
+        lambda used: training[:used],
+        lambda used: validation[:used],
+        markers=True,
+    )
+    top = 1.1 * max(data.val.y.var(), validation[-1])
+    return Explorer(
+        [Slider("used", "Examples used", sizes)],
+        [
+            Panel("The fit", across, up, [*fitted, line]),
+            Panel(
+                "Learning curve",
+                Axis("Training examples used", 0, len(y) + 0.5, whole=True),
+                Axis(error_label(data), -0.03 * top, top),
+                [Rule(y=baseline, style=BASELINE, label="baseline"), *curves],
+            ),
+        ],
+        read,
+    )

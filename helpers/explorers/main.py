@@ -1,0 +1,90 @@
+"""The explorers of λ and degree."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers.explorers.parts import (
+    LAMS,
+    both_errors,
+    both_sets,
+    data_axes,
+    error_label,
+    lam_axis,
+    lam_slider,
+)
+from helpers.explorers.reading import sentence
+from helpers.explorers.sweep import CURVE_POINTS, Sweep, checked
+from helpers.style import BASELINE, BEST, CURRENT, MODEL
+from helpers.view import Axis, Explorer, Line, Mark, Panel, Points, Rule, Shading, Slider
+
+DEGREES = range(1, 11)
+
+
+def explore(data: Any, baseline: float | None = None) -> Explorer:
+    """Sliders for λ and degree, over the fit, its learning curve and its errors.
+
+    The sentence judges errors against `baseline`: by default, the best validation error on the
+    map. Keep the result to read the sliders back, as `explorer.lam` and `explorer.degree`.
+    """
+    data = checked(data)
+    if baseline is not None and not 0 < baseline < np.inf:
+        raise ValueError("The baseline is an error, so it must be a positive number.")
+    across, up = data_axes(data)
+    x = np.linspace(across.low, across.high, CURVE_POINTS)
+    sweep = Sweep(data, LAMS, DEGREES, x)
+    best_row, best_column = np.unravel_index(sweep.validation.argmin(), sweep.validation.shape)
+    # Predicting the mean sets the scale, so that one wild fit cannot flatten the others.
+    flat = float(np.r_[data.train.y, data.val.y].var() / 2) or 1.0
+    least = max(float(sweep.validation.min()), flat * 1e-8)
+    floor = baseline or least
+    top = max(flat, least, floor)
+    errors = Axis(error_label(data), min(least, floor) / 40, top * 12, "log")
+    level = Rule(y=floor, style=BASELINE, label="baseline" if baseline else "best")
+
+    learning = both_errors(
+        sweep.sizes,
+        # A log axis has no 0, so a perfect fit is drawn on the bottom edge.
+        lambda lam, degree: np.maximum(sweep.learning(lam, degree)[0], errors.low),
+        lambda lam, degree: sweep.learning(lam, degree)[1],
+        markers=True,
+    )
+    by_lam = both_errors(
+        LAMS,
+        lambda degree: np.maximum(sweep.training[DEGREES.index(degree)], errors.low),
+        lambda degree: sweep.validation[DEGREES.index(degree)],
+    )
+    colours = Axis(error_label(data, "Error"), least, max(top, 3 * least), "log")
+    error_map: list[Mark] = [
+        Shading(LAMS, DEGREES, sweep.validation, colours),
+        Points(LAMS[best_column], DEGREES[best_row], BEST, "best"),
+        Points(lambda lam: lam, lambda degree: degree, CURRENT, "current"),
+    ]
+    sizes = Axis("Training examples used", 0, len(data.train.y) * 1.04, whole=True)
+    degrees = Axis("Degree", 0.5, DEGREES[-1] + 0.5, whole=True)
+    now = Rule(x=lambda lam: lam, style=CURRENT, label="current λ")
+
+    def read(lam: float, degree: int) -> str:
+        cell = sweep.cell(lam, degree)
+        return sentence(sweep.training[cell], sweep.validation[cell], floor)
+
+    return Explorer(
+        [lam_slider(), Slider("degree", "Degree", DEGREES, 8)],
+        [
+            Panel("The fit", across, up, [*both_sets(data), Line(x, sweep.curve, MODEL, "model")]),
+            Panel("Learning curve", sizes, errors, [level, *learning]),
+            Panel(
+                "Error against λ", lam_axis(), errors, [Rule(y=floor, style=BASELINE), *by_lam, now]
+            ),
+            Panel("Validation error", lam_axis(), degrees, error_map),
+        ],
+        read,
+    )
+
+
+def explore_degree(data: Any, baseline: float | None = None) -> Explorer:
+    """The first two panels of `explore`, starting from a straight line."""
+    whole = explore(data, baseline)
+    return Explorer(
+        [lam_slider(), Slider("degree", "Degree", DEGREES)], whole.panels[:2], whole.sentence
+    )
