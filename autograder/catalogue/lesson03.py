@@ -10,7 +10,7 @@ from autograder.catalogue.inputs import Array, cost_inputs, distinct, numbers
 from autograder.catalogue.lesson02 import TWELVE
 from autograder.exercise import Exercise, Made
 from helpers.checks.optimisation import hills, hills_gradient, landing
-from helpers.regression import fit, with_ones
+from helpers.regression import with_ones
 
 Surface = Callable[[Array], Any]
 
@@ -204,14 +204,19 @@ def _train_inputs(rng: Generator) -> list[tuple[Array, Array, float]]:
     return inputs
 
 
+def _minimum(X: Array, y: Array, lam: float, first_penalised: int = 1) -> Array:
+    prices = lam * (np.arange(X.shape[1]) >= first_penalised)
+    return np.linalg.solve(X.T @ X + np.diag(prices), X.T @ y)
+
+
 def _short_of_minimum(X: Array, y: Array, lam: float, stalls: bool) -> Array:
     """Where real optimisers stall depends on their version; any point part-way will do."""
-    return fit(X, y, lam) * (0.7 if stalls else 1)
+    return _minimum(X, y, lam) * (0.7 if stalls else 1)
 
 
 train = Exercise(
     "train",
-    [fit],
+    [lambda X, y, lam: _minimum(X, y, lam)],
     inputs=_train_inputs,
     returns={"θ": "vector"},
     same_job=["regression.fit", "regression.fit_path"],
@@ -221,21 +226,21 @@ train.mistake(
     "lambda-ignored",
     "θ is the best fit for λ = 0, whatever λ is given. Pass `lam` on to both the cost and the "
     "gradient.",
-    lambda X, y, lam: fit(X, y, 0),
+    lambda X, y, lam: _minimum(X, y, 0),
 )
 train.mistake(
     "lambda-fixed",
     "θ is the best fit for some other λ than the one given. Use the argument `lam`, not a fixed "
     "number or a variable from the notebook.",
-    lambda X, y, lam: fit(X, y, 3),
+    lambda X, y, lam: _minimum(X, y, 3),
 )
 train.mistake(
     "gradient-without-lambda",
     "θ is right at λ = 0 but misses the minimum for a larger λ. The cost and the gradient given "
     "to the optimiser disagree about the penalty, as when one of them is called with λ = 0.",
     lambda X, y, lam: _short_of_minimum(X, y, lam, stalls=lam > 0),
-    lambda X, y, lam: _short_of_minimum(X, y, lam, True) if lam > 40 else fit(X, y, 0),
-    lambda X, y, lam: _short_of_minimum(X, y, lam, True) if 0 < lam < 40 else fit(X, y, 0),
+    lambda X, y, lam: _short_of_minimum(X, y, lam, True) if lam > 40 else _minimum(X, y, 0),
+    lambda X, y, lam: _short_of_minimum(X, y, lam, True) if 0 < lam < 40 else _minimum(X, y, 0),
 )
 train.mistake(
     "stopped-early",
@@ -249,5 +254,5 @@ train.mistake(
 train.mistake(
     "intercept-penalised",
     "θ is the minimum of a cost that penalises θ₀ too, which drags every prediction towards 0.",
-    lambda X, y, lam: np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y),
+    lambda X, y, lam: _minimum(X, y, lam, first_penalised=0),
 )

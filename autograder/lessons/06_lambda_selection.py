@@ -132,8 +132,8 @@ print(f"first grid:    λ = {lams[np.argmin(validation)]:<5g} error {np.min(vali
 print(f"doubling grid: λ = {doubling[np.argmin(finer)]:<5g} error {np.min(finer):.2f}")
 
 # %% [markdown]
-# It picks 1.28, and gains about 0.01. The bottom of the dip is flat, so a rough grid is enough. If
-# the winner is ever at one *end* of your grid, extend the grid: the dip may lie beyond it.
+# It picks 1.28, and gains less than 0.02. The bottom of the dip is flat, so a rough grid is enough.
+# If the winner is ever at one *end* of your grid, extend the grid: the dip may lie beyond it.
 #
 # The degree is a choice too. The explorer below adds two panels to lesson 5's: the validation
 # curve, and a map of the validation error for every degree and λ. Yellow is low and dark blue is

@@ -1,0 +1,18 @@
+import os
+
+import matplotlib
+import pytest
+
+from kit.lab import CHROMIUM, chromium
+
+matplotlib.use("agg")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium. Where there is none a test is skipped, except in CI, where it fails."""
+    if not CHROMIUM:
+        reason = "Chromium was not found. Install it, or set CHROMIUM to its path."
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with chromium() as launched:
+        yield launched

@@ -1,0 +1,82 @@
+"""Run a solved lesson in this process, to test its prose against its own numbers."""
+
+import ast
+import io
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from functools import cache
+
+import matplotlib.pyplot as plt
+
+from helpers.view import Explorer
+from helpers.view.description import at
+from kit.kernel import LESSONS
+
+
+@dataclass
+class Cell:
+    source: str
+    printed: str
+    value: object  # of its last line
+    names: dict  # the notebook's variables, just after it ran
+    axes: list  # that it drew
+
+
+@dataclass
+class Solved:
+    prose: str
+    cells: list = field(default_factory=list)
+
+    def cell(self, text, nth=0):
+        """The nth code cell that contains `text`."""
+        return [cell for cell in self.cells if text in cell.source][nth]
+
+    def says(self, *phrases):
+        """Fail unless the prose has each phrase: a claim and its test must change together."""
+        for phrase in phrases:
+            assert phrase in self.prose, f"The lesson no longer says {phrase!r}"
+
+    @property
+    def names(self):
+        return self.cells[-1].names
+
+    @property
+    def explorers(self):
+        return [cell.value for cell in self.cells if isinstance(cell.value, Explorer)]
+
+
+@cache
+def solved(number):
+    notebook = next(lesson for lesson in LESSONS if lesson.number == number).solved()
+    words = " ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown").split()
+    result, names = Solved(" ".join(words)), {}
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("grade"):
+            result.cells.append(_run(cell.source, names))
+    return result
+
+
+def _run(source, names):
+    tree = ast.parse(source)
+    last = (
+        tree.body.pop().value
+        if isinstance(tree.body[-1], ast.Expr)
+        else ast.parse("None", mode="eval").body
+    )
+    with redirect_stdout(io.StringIO()) as printed:
+        exec(compile(tree, "<cell>", "exec"), names)
+        value = eval(compile(ast.Expression(last), "<cell>", "eval"), names)
+    axes = [axes for number in plt.get_fignums() for axes in plt.figure(number).axes]
+    plt.close("all")
+    return Cell(source, printed.getvalue(), value, dict(names), axes)
+
+
+def says(explorer, **state):
+    """The explorer's sentence with these sliders moved."""
+    return at(explorer.sentence, explorer.state | state)
+
+
+def drawn(explorer, panel, label, **state):
+    """The (x, y) of the mark with that label, with these sliders moved."""
+    mark = next(m for m in explorer.panels[panel].marks if getattr(m, "label", None) == label)
+    return at(mark.x, explorer.state | state), at(mark.y, explorer.state | state)

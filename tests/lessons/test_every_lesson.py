@@ -1,0 +1,86 @@
+"""What must hold for every lesson."""
+
+import os
+import re
+
+import nbformat
+import pytest
+
+from autograder.build import stale_files
+from autograder.catalogue import exercises_of
+from autograder.notebooks import lessons
+from helpers.paths import NOTEBOOKS, PACKAGE
+from kit.kernel import LESSONS, execute, outputs
+from kit.solved import solved
+
+every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+
+
+def is_check(cell):
+    return cell.metadata.get("nbgrader", {}).get("grade_id", "").startswith("check_")
+
+
+def explorer_cells(notebook):
+    return {cell.id for cell, out in outputs(notebook, "display_data") if "bvw-still" in str(out)}
+
+
+@every_lesson
+def test_solved_it_runs_cleanly_and_blank_it_stops_first_at_a_check(lesson, tmp_path):
+    done = execute(lesson.solved(seed=7), tmp_path)
+    assert [out.text for _, out in outputs(done, "stream") if out.name == "stderr"] == []
+    assert not any(is_check(cell) for cell, _ in outputs(done, "execute_result"))
+    assert "widget-view+json" not in str(outputs(done, "display_data"))
+
+    blank = execute(lesson.blank(), tmp_path, allow_errors=True)
+    errors = outputs(blank, "error")
+    cell, first = errors[0]
+    assert is_check(cell) and first.ename == "CheckFailed"
+    assert f"`{next(iter(exercises_of(lesson.number)))}` is not written yet" in first.evalue
+    assert "helpers" not in "".join(first.traceback)
+    assert [cell for cell in blank.cells if is_check(cell)] == [c for c, _ in errors if is_check(c)]
+    assert explorer_cells(blank) == explorer_cells(done) != set()
+
+
+@every_lesson
+def test_it_has_every_part(lesson):
+    cells = lesson.blank().cells
+    text = "\n".join(cell.source for cell in cells)
+    assert cells[0].source.startswith(f"# {lesson.number}. ")
+    assert re.search(r"\*\*\d\d minutes\*\*", cells[0].source)
+    assert "**Predict" in text and "## Summary" in text
+    assert len(lesson.questions()) >= 2
+    checks = [i for i, cell in enumerate(cells) if is_check(cell)]
+    assert [cells[i].id for i in checks] == [f"check_{n}" for n in exercises_of(lesson.number)]
+    assert all(cells[i + 1].source.count("<details>") in (2, 3) for i in checks)
+
+
+@every_lesson
+def test_every_plot_has_labelled_axes(lesson):
+    run = solved(lesson.number)
+    for axes in [axes for cell in run.cells for axes in cell.axes]:
+        if axes.axison and axes.get_label() != "<colorbar>":  # pictures of digits have no axes
+            assert axes.get_xlabel() and axes.get_ylabel()
+    assert all(p.x.label and p.y.label for explorer in run.explorers for p in explorer.panels)
+
+
+@every_lesson
+def test_students_get_no_solution_and_no_hidden_test(lesson):
+    source = lesson.path.read_text(encoding="utf-8")
+    blank = "\n".join(cell.source for cell in lesson.blank().cells)
+    assert not re.search("BEGIN SOLUTION|HIDDEN TESTS|check_hidden|autograder|Rubric", blank)
+    files = [file for file in PACKAGE.rglob("*") if file.suffix in (".py", ".json")]
+    given = "".join((blank + "".join(f.read_text(encoding="utf-8") for f in files)).split())
+    solutions = re.findall(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", source, re.DOTALL)
+    assert len(solutions) >= len(exercises_of(lesson.number))
+    for solution in solutions:
+        assert "".join(solution.split()) not in given
+
+
+@pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
+def test_the_generated_files_are_up_to_date(lesson):
+    stale = list(stale_files([lesson]))
+    if stale == [NOTEBOOKS / f"{lesson.name}.ipynb"] and not os.environ.get("CI"):
+        cells = nbformat.read(stale[0], as_version=4).cells
+        if any(cell.get("execution_count") for cell in cells):
+            pytest.skip("Someone has worked in this notebook.")
+    assert stale == [], "Run `autograder build`."
