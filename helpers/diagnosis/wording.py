@@ -1,0 +1,148 @@
+"""The diagnosis in plain sentences."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from helpers.diagnosis.remedies import NOTICEABLE, Remedy
+
+if TYPE_CHECKING:
+    from helpers.diagnosis.result import Diagnosis
+
+MEANINGS = {
+    "high bias": "High bias: the model misses part of the pattern, even in its training examples.",
+    "high variance": "High variance: the model does much worse on new examples than on its "
+    "training examples.",
+    "both": "Both high bias and high variance: the model misses part of the pattern, "
+    "and does much worse again on new examples.",
+    "good fit": "Good fit: neither bias nor variance is a large part of the error.",
+}
+
+
+def number(result: "Diagnosis", error: float) -> str:
+    """An error as people write it: 4.2%, 0.0312, 12,300 or 1.2e+17."""
+    if result.classify:
+        return f"{error:.1%}"
+    return f"{float(f'{error:.3g}'):,.0f}" if 100 <= error < 1e7 else f"{error:.3g}"
+
+
+def change(result: "Diagnosis", remedy: Remedy) -> str:
+    """A remedy's effect on validation error, as a share of the present error."""
+    before, after = result.validation_error, remedy.validation_error or 0
+    if abs(after - before) <= 0.005 * before:
+        return "no change"
+    if after > 3 * before:
+        return "far worse" if after > 100 * before else f"{after / before:.0f} times the error"
+    if after < 0.005 * before:
+        return "over 99% lower"
+    return f"{abs(after / before - 1):.0%} {'lower' if after < before else 'higher'}"
+
+
+def sentences(result: "Diagnosis") -> list[str]:
+    """Short paragraphs: the verdict, the evidence, any warnings, more data, what to try."""
+    opening = MEANINGS[result.verdict]
+    if result.too_little_data:
+        opening = (
+            f"There is too little data to tell for sure: {result.doubt}. "
+            f"The best guess is {opening[0].lower()}{opening[1:]}"
+        )
+    elif result.doubt:
+        opening += f" It is a close call: {result.doubt}."
+    return [opening, _evidence(result), *_warnings(result), _more_data(result), _advice(result)]
+
+
+def _evidence(result: "Diagnosis") -> str:
+    unit = "the share misclassified" if result.classify else "half the mean squared error"
+    source = "which you gave"
+    if result.baseline_source != "user":
+        best = min(result.references, key=result.references.__getitem__)
+        source = (
+            f"estimated from {len(result.references)} reference models: the best, {best}, "
+            f"reached {number(result, result.references[best])}"
+        )
+        if any(
+            r.measured and np.isclose(r.validation_error or 0, result.baseline, atol=0)
+            for r in result.remedies
+        ):
+            source += ", and a remedy below did as well or better"
+        elif result.baseline < min(result.validation_error, result.references[best]):
+            source += ", some of which is its own variance"
+        elif result.validation_error < result.references[best]:
+            source += ", but your model did better"
+    return (
+        f"Training error is {number(result, result.training_error)} and validation error is "
+        f"{number(result, result.validation_error)} ({unit}, over {result.folds} folds). "
+        f"The baseline is {number(result, result.baseline)}, {source}."
+    )
+
+
+def _warnings(result: "Diagnosis") -> list[str]:
+    notes = []
+    if result.wild:
+        folds = result.curve.validation[-1]
+        typical, worst = number(result, float(np.median(folds))), number(result, folds.max())
+        notes.append(
+            f"A few folds swamp that average: the typical one scores {typical} "
+            f"and the worst {worst}. "
+            "Look for an outlier, or for examples where the model has to extrapolate."
+        )
+    best = min([result.validation_error, *result.references.values()])
+    if result.verdict == "good fit" and result.validation_error > 0.9 * result.constant_error:
+        guess = "the commonest class" if result.classify else "the mean"
+        notes.append(
+            f"Take care: always predicting {guess} scores "
+            f"{number(result, result.constant_error)}, and the model does little or no better."
+        )
+        if result.references and best > 0.9 * result.constant_error:
+            notes[-1] += " Nor do the references, so these features may say little about y."
+    if not result.converged:
+        notes.append(
+            "The optimiser stopped before it converged, which can pass for bias. "
+            "Scale the features or raise max_iter, then diagnose again."
+        )
+    return notes
+
+
+def _more_data(result: "Diagnosis") -> str:
+    if result.wild:
+        return "While a few folds swamp the rest, nobody can say what twice the data would buy."
+    low, high = (f"{gain:.0%}" for gain in result.twice_the_data.gain)
+    lowest, highest = (number(result, error) for error in result.twice_the_data.error)
+    cut = f"cut the validation error by {'at most' if low == '0%' else f'{low} to'} {high}"
+    if high == "0%":
+        return "Twice the data would probably buy nothing."
+    return (
+        f"Twice the data would probably {cut}. Allowing for "
+        f"the luck of this sample, expect between {lowest} and {highest}."
+    )
+
+
+def _advice(result: "Diagnosis") -> str:
+    if all(-(r.change or 0) <= NOTICEABLE * result.validation_error for r in result.remedies):
+        return "No remedy promises much. In order:"
+    return "The remedies, the most promising first:"
+
+
+def remedy_lines(result: "Diagnosis") -> list[str]:
+    """One line for each remedy, which says whether its effect was measured."""
+    lines = []
+    for remedy in result.remedies:
+        if remedy.measured:
+            after = number(result, remedy.validation_error or 0)
+            outcome = f"measured {after} ({change(result, remedy)}) with {remedy.detail}"
+        elif remedy.change is None:
+            outcome = f"not tried, as {remedy.detail}"
+        elif remedy.name == "more examples":
+            outcome = f"estimate for {remedy.detail}, {gain_range(result)}"
+        else:
+            outcome = f"estimate, {remedy.detail}"
+        lines.append(f"{remedy.name}: {outcome}")
+    return lines
+
+
+def gain_range(result: "Diagnosis") -> str:
+    """The effect of twice the data."""
+    low, high = result.twice_the_data.gain
+    if result.wild:
+        return "unknown"
+    return "no change" if high < 0.005 else f"{low:.0%} to {high:.0%} lower"
