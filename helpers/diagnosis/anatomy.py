@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
+from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.utils import _safe_indexing as take_rows
 
@@ -17,8 +18,9 @@ def take_apart(model: Any) -> tuple[list[Any], str, Any]:
     if isinstance(model, Pipeline):
         before = [step for _, step in model.steps[:-1] if step not in (None, "passthrough")]
         name, inner = model.steps[-1]
-    elif isinstance(model, TransformedTargetRegressor) and model.regressor is not None:
-        before, name, inner = [], "regressor", model.regressor
+    elif isinstance(model, TransformedTargetRegressor):
+        before, name = [], "regressor"
+        inner = LinearRegression() if model.regressor is None else model.regressor
     else:
         return [], "", model
     steps, path, final = take_apart(inner)

@@ -38,8 +38,8 @@ def twice_the_data(evidence: Evidence, curve: Curve) -> Forecast:
 
     luck = np.std([errors.means(weights)[1] for weights in resamples(problem)]) / error
     margin = 0.35 * gain + 0.9 * luck
-    low, high = np.clip([min(gain - margin, by_slope), gain + margin], 0, 0.99)
-    spread = np.hypot(0.55 * gain / (1.1 - gain), 2.1 * luck)
+    low, high = np.clip([min(gain - margin, by_slope), gain + 1.25 * margin], 0, 0.99)
+    spread = np.hypot(0.55 * gain / (1.1 - gain), 2.3 * luck)
     lowest, highest = error * (1 - gain) * np.exp([-spread, spread])
     highest = min(highest, 1) if problem.classify else highest
     return Forecast(size, (float(low), float(high)), (float(lowest), float(highest)))

@@ -15,6 +15,7 @@ from sklearn.utils.parallel import Parallel, delayed
 from helpers.diagnosis.problem import Fold, Problem, shrinkable
 
 FRACTIONS = (0.1, 0.2, 0.35, 0.5, 0.7)  # of each training fold; the whole fold ends the curve
+ROUNDING = 1e-22  # a loss this small, beside the spread of y, is only floating-point dust
 
 
 class FitFailed(ValueError):
@@ -110,7 +111,10 @@ class Bench:
 
     def _losses(self, h: np.ndarray, rows: np.ndarray) -> np.ndarray:
         y = self.problem.y[rows]
-        return 1.0 * (h != y) if self.problem.classify else (h - y) ** 2 / 2
+        if self.problem.classify:
+            return 1.0 * (h != y)
+        losses = (h - y) ** 2 / 2
+        return np.where(losses > ROUNDING * self.problem.constant_error, losses, 0)
 
     def errors(self, model: Any, folds: list[Fold] | None = None) -> Errors:
         folds = folds or self.problem.folds

@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -30,7 +31,7 @@ class Problem:
     repeats: int  # how many times the folds go through the data
     seed: int
 
-    @property
+    @cached_property
     def constant_error(self) -> float:
         """The error of always predicting the mean, or the commonest class."""
         if self.classify:

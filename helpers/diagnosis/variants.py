@@ -1,5 +1,6 @@
 """Copies of a model with one remedy applied, in growing doses."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import comb
 from typing import Any
@@ -51,8 +52,8 @@ def change_lambda(model: Any, problem: Problem, larger: bool) -> Doses:
         name, values = _stand_in_values(settings, problem, larger)
         remark = " in place of λ"
         if not values:
-            least = "λ is already 0" if penalised else "the model has no λ to lower"
-            return Doses(why_none="the model has no λ to raise" if larger else least)
+            limit = f", and {name.split('__')[-1]} is at its limit" if name else ""
+            return Doses(why_none="λ is already 0" if penalised else f"the model has no λ{limit}")
     extra: dict[str, Any] = {}
     if settings.get("max_iter") == -1:  # a support vector machine with a huge C can run for hours
         extra["max_iter"] = 200 * len(problem.y)
@@ -65,14 +66,15 @@ def change_lambda(model: Any, problem: Problem, larger: bool) -> Doses:
     return Doses(models)
 
 
-def _find(settings: dict[str, Any], names: tuple[str, ...]) -> str:
+def _find(settings: Iterable[str], names: tuple[str, ...]) -> str:
     """The first of these settings, on the estimator or on one that it wraps."""
     return next((key for name in names for key in settings if key.split("__")[-1] == name), "")
 
 
 def _penalty_values(settings: dict[str, Any], larger: bool) -> tuple[str, list[Any]]:
     # Gradient boosting has an alpha too, but that one is a quantile.
-    name = _find(settings, PENALTIES[:-1] if _find(settings, ("ccp_alpha",)) else PENALTIES)
+    quantiles = {key.replace("ccp_alpha", "alpha") for key in settings if "ccp_alpha" in key}
+    name = _find([key for key in settings if key not in quantiles], PENALTIES)
     if not name or not isinstance(settings[name], int | float | np.number):
         return "", []
     inverse = name.split("__")[-1] == "C"
@@ -98,7 +100,8 @@ def _stand_in_values(
         return "", []
     now = settings[name] if settings[name] >= 1 else round(settings[name] * rows)
     values = [max(1, round(now * (2.5 if larger else 0.4) ** dose)) for dose in range(1, DOSES + 1)]
-    return name, [value for value in dict.fromkeys(values) if value != now and value < rows]
+    values = [min(value, rows) for value in values]
+    return name, [value for value in dict.fromkeys(values) if value != now]
 
 
 class AddTerms(TransformerMixin, BaseEstimator):

@@ -15,14 +15,14 @@ MEANINGS = {
     "training examples.",
     "both": "Both high bias and high variance: the model misses part of the pattern, "
     "and does much worse again on new examples.",
-    "good fit": "Good fit: neither bias nor variance is a large part of the error.",
+    "good fit": "Good fit: neither bias nor variance is large enough to worry about.",
 }
 
 
 def number(result: "Diagnosis", error: float) -> str:
     """An error as people write it: 4.2%, 0.0312, 12,300 or 1.2e+17."""
     if result.classify:
-        return f"{error:.1%}"
+        return f"{error:.1%}" if error >= 0.01 else f"{100 * error:.2g}%"
     return f"{float(f'{error:.3g}'):,.0f}" if 100 <= error < 1e7 else f"{error:.3g}"
 
 
@@ -60,11 +60,11 @@ def _evidence(result: "Diagnosis") -> str:
             f"estimated from {len(result.references)} reference models: the best, {best}, "
             f"reached {number(result, result.references[best])}"
         )
-        if any(
-            r.measured and np.isclose(r.validation_error or 0, result.baseline, atol=0)
-            for r in result.remedies
-        ):
-            source += ", and a remedy below did as well or better"
+        lowest = min(
+            (r.validation_error or 0 for r in result.remedies if r.measured), default=np.inf
+        )
+        if lowest < min(result.validation_error, result.references[best]):
+            source += ", and a remedy below did better"
         elif result.baseline < min(result.validation_error, result.references[best]):
             source += ", some of which is its own variance"
         elif result.validation_error < result.references[best]:

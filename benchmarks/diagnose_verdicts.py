@@ -1,0 +1,75 @@
+"""How often is `diagnose` right?    python benchmarks/diagnose_verdicts.py [first seed] [count]
+
+Seeds 0 to 239 were used to set the thresholds, the gap rule's too. The default seeds were not.
+"""
+
+import sys
+import time
+from typing import Any
+
+import pandas as pd
+from diagnose_problems import decompose, make_case, true_verdict
+from threadpoolctl import threadpool_limits
+
+from helpers import diagnose
+
+BIAS_LINE, GAP_LINE = 0.1, 0.5  # the best pair for the gap rule on the tuning seeds
+
+
+def gap_rule(training: float, validation: float, constant: float) -> str:
+    """The usual reading of two errors, with no baseline but a constant prediction's error."""
+    bias = training > BIAS_LINE * constant
+    variance = validation - training > GAP_LINE * validation
+    return ("good fit", "high bias", "high variance", "both")[bias + 2 * variance]
+
+
+def run(seed: int) -> dict[str, Any]:
+    case = make_case(seed)
+    truth, clear = true_verdict(case, decompose(case, case.size))
+    result = diagnose(case.model, *case.sample(), progress=False)
+    # The reported validation error is that of a model trained on a fold, so the gain starts there.
+    now, later = (decompose(case, m)["error"] for m in (result.curve.sizes[-1], 2 * case.size))
+    gain, error = result.twice_the_data.gain, result.twice_the_data.error
+    plain = gap_rule(result.training_error, result.validation_error, result.constant_error)
+    return {
+        "seed": seed,
+        "task": "classification" if case.classify else "regression",
+        "family": case.family,
+        "problems": "clear" if clear else "borderline",
+        "truth": truth,
+        "verdict": result.verdict,
+        "diagnose": result.verdict == truth,
+        "gap rule": plain == truth,
+        "said unsure": bool(result.doubt),
+        "gain held": gain[0] <= 1 - later / now <= gain[1],
+        "error held": error[0] <= later <= error[1],
+        "gain width": gain[1] - gain[0],
+        "error high/low": error[1] / error[0] if error[0] else 1,
+    }
+
+
+def report(table: pd.DataFrame) -> None:
+    for keys in (["problems", "task"], ["problems"]):
+        groups = table.groupby(keys)
+        print(groups[["diagnose", "gap rule", "said unsure"]].sum().assign(of=groups.size()), "\n")
+    clear = table[table.problems == "clear"]
+    print("Clear problems", pd.crosstab(clear.truth, clear.verdict), "", sep="\n")
+    misses = clear[~clear.diagnose][["seed", "task", "family", "truth", "verdict", "said unsure"]]
+    print("Clear problems missed", misses.to_string(index=False), "", sep="\n")
+    tasks = pd.concat([table, table.assign(task="all")]).groupby("task")
+    held, widths = tasks[["gain held", "error held"]], tasks[["gain width", "error high/low"]]
+    print("Twice the data", held.mean().join(widths.median()).round(3), sep="\n")
+
+
+def main(first: int = 10_000, count: int = 220) -> None:
+    rows = []
+    with threadpool_limits(1):
+        for seed in range(first, first + count):
+            rows.append(run(seed))
+            print(f"{len(rows)} of {count}", end="\r", file=sys.stderr)
+    report(pd.DataFrame(rows))
+    print(f"\n{time.process_time():.0f} s of CPU time")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,77 @@
+"""What a person sees: the figure, the sentences and the progress line."""
+
+import re
+import sys
+
+import nbformat
+import numpy as np
+import pytest
+from diagnosis.diagnosis_cases import diagnose, polynomial, quick, wave
+from nbclient import NotebookClient
+from sklearn.linear_model import LogisticRegression, Ridge
+
+import helpers
+from helpers.style import TRAINING, VALIDATION
+
+
+def test_a_notebook_shows_one_figure_and_nothing_else(monkeypatch):
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    source = """
+import numpy as np
+from sklearn.linear_model import Lasso
+from helpers import diagnose
+x = np.linspace(-1, 1, 40)
+diagnose(Lasso(1e-9, max_iter=1), np.c_[x, x**3], x**2, cv=2)
+"""
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    progress, result = NotebookClient(notebook, timeout=120).execute().cells[0].outputs
+    assert progress.data == {"text/plain": ""}
+    assert len(re.findall(r'<img [^>]*alt="A learning curve', result.data["text/html"])) == 1
+    assert "High bias" in result.data["text/plain"]
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_goes_to_stdout_and_can_be_silenced(capsys, monkeypatch, terminal):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
+    helpers.diagnose(Ridge(), *wave(), cv=2)
+    out, err = capsys.readouterr()
+    assert "step 1 of 7" in out and "step 7 of 7" in out and not err
+    assert out.count("\n") == (0 if terminal else 7)
+    quick(Ridge(), *wave())
+    assert tuple(capsys.readouterr()) == ("", "")
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_wild_fold_stays_readable():
+    rng = np.random.default_rng(0)
+    x = np.r_[rng.uniform(2, 5, 35), 14]
+    result = diagnose(polynomial(10), x, x**1.8 * rng.normal(1, 0.03, 36))
+    assert result.validation_error > 1e10
+    assert (result.verdict, result.wild) == ("high variance", True)
+    assert result.remedies[0].name in ("fewer features", "larger λ")
+    assert "A few folds swamp" in str(result)
+    assert not re.search(r"\b(nan|inf|test)\b|\d{8}", str(result))
+    curve = result.figure().axes[0]
+    low, high = curve.get_ylim()
+    assert curve.get_yscale() == "log"
+    assert low < result.training_error < result.validation_error < high
+    assert "image/png" in result._repr_mimebundle_()
+
+
+def test_the_figure_draws_the_numbers_in_the_courses_colours():
+    result = quick(Ridge(), *wave())
+    curve, remedies = result.figure().axes
+    lines = {line.get_label(): line for line in curve.lines}
+    assert lines["training"].get_color() == TRAINING.color
+    assert lines["validation"].get_color() == VALIDATION.color
+    assert lines["validation"].get_ydata()[-1] == pytest.approx(result.validation_error)
+    assert all([curve.get_xlabel(), curve.get_ylabel(), remedies.get_xlabel()])
+    names = [label.get_text() for label in remedies.get_yticklabels()]
+    assert names == [remedy.name for remedy in result.remedies]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_users_text_stays_text():
+    labels = ["a"] * 38 + ['<i>"b"</i>'] * 2
+    html = quick(LogisticRegression(), wave(40)[0], labels)._repr_mimebundle_()["text/html"]
+    assert "&lt;i&gt;&quot;b" in html and "<i>" not in html
