@@ -1,0 +1,102 @@
+"""A year at the clinic: the budget, and the record of what it bought."""
+
+import textwrap
+
+import matplotlib.pyplot as plt
+
+from helpers.clinic.admissions import cases_for, is_a_name
+from helpers.clinic.cases import CURED, WEEKS, Case, bare, one_of
+from helpers.style import BASELINE, BEST, GUIDE, VALIDATION
+from helpers.view.description import number
+
+BUDGET = 52  # weeks
+
+# Kept outside any one Clinic, so that running the name's cell again loses nothing.
+_trials_by_name: dict[str, list[tuple[str, str]]] = {}
+
+
+class Clinic:
+    """One student's six cases, and the weeks that they have spent on them."""
+
+    def __init__(self, name: str) -> None:
+        if not isinstance(name, str):
+            raise TypeError("The clinic needs your name as text, between quotes.")
+        self.name = " ".join(name.split()) if is_a_name(name) else ""
+        self.cases = cases_for(self.name)
+        self.trials = _trials_by_name.setdefault(bare(self.name), [])
+
+    @property
+    def weeks_left(self) -> int:
+        return BUDGET - sum(WEEKS[remedy] for _, remedy in self.trials)
+
+    def __repr__(self) -> str:
+        if not self.name:
+            return "No name yet, so you are a visitor. A visitor's cases earn no points."
+        return f"Welcome, {self.name}. You have six cases, and {_weeks(self.weeks_left)} left."
+
+    def treat(self, case: str, remedy: str) -> None:
+        """Try a remedy on a case as it first arrived. The same trial is never charged twice."""
+        letter = one_of(self.cases, case, "case")
+        remedy = one_of(WEEKS, remedy, "remedy")
+        if (letter, remedy) not in self.trials:
+            if WEEKS[remedy] > self.weeks_left:
+                print(
+                    f"Case {letter}, {remedy}: not run. It takes {_weeks(WEEKS[remedy])}, "
+                    f"and you have {self.weeks_left} left."
+                )
+                return
+            self.trials.append((letter, remedy))
+        result = what_it_bought(self.cases[letter], self.cases[letter].after(remedy), remedy)
+        print(textwrap.fill(f"Case {letter}, {remedy}. {result}", 100, subsequent_indent="    "))
+
+    def report(self) -> None:
+        """Draw the year so far: when each trial ran, and how it moved the validation error."""
+        results = [(c, remedy, self.cases[c].after(remedy)) for c, remedy in self.trials]
+        cured = sorted({letter for letter, _, after in results if after.cured})
+        print(f"Cured: {', '.join(cured) or 'none yet'}. Weeks left: {self.weeks_left}.")
+        if results:
+            self._draw(results)
+
+    def _draw(self, results: list[tuple[str, str, Case]]) -> None:
+        size = (9.6, 1.3 + 0.3 * len(results))
+        _, (time, gain) = plt.subplots(1, 2, figsize=size, sharey=True, layout="constrained")
+        week = 0
+        for row, (letter, remedy, after) in enumerate(results):
+            style = BEST if after.cured else GUIDE
+            time.barh(row, WEEKS[remedy], left=week, height=0.6, color=style.color)
+            week += WEEKS[remedy]
+            ends = [case.validation / case.baseline for case in (self.cases[letter], after)]
+            gain.plot(ends, [row, row], **GUIDE.line)
+            gain.plot(ends[0], row, label="before", **VALIDATION.points | {"mfc": "none"})
+            end, label = (BEST, "cured") if after.cured else (VALIDATION, "after")
+            gain.plot(ends[1], row, label=label, **end.points)
+        gain.axvline(CURED, label="the goal", **BASELINE.line)
+        time.set_yticks(range(len(results)), [f"{c}: {remedy}" for c, remedy, _ in results])
+        time.set(xlabel="Week", ylabel="Trial", xlim=(0, BUDGET), ylim=(len(results) - 0.5, -0.5))
+        time.set_xticks(range(0, BUDGET + 1, 13))
+        gain.set(xlabel="Validation error ÷ baseline (log scale)", xscale="log", xlim=(0.7, None))
+        gain.xaxis.set_major_formatter("{x:g}")
+        gain.xaxis.set_minor_formatter("")
+        handles = dict(zip(*gain.get_legend_handles_labels()[::-1]))
+        gain.legend(handles.values(), handles, loc="upper left", bbox_to_anchor=(1, 1))
+        for axes, title in [(time, "Your year"), (gain, "What it bought")]:
+            axes.set_title(title)
+            axes.spines[["top", "right"]].set_visible(False)
+
+
+def what_it_bought(before: Case, after: Case, remedy: str) -> str:
+    """Such as "After 26 weeks, validation error 31 → 29: next to nothing"."""
+    share = after.validation / before.validation
+    if after.cured:
+        outcome = "cured!"
+    elif share < 0.8:
+        outcome = "better, but not cured."
+    else:
+        outcome = "worse." if share > 1.2 else "next to no change."
+    errors = f"{number(before.validation, 3)} → {number(after.validation, 3)}"
+    goal = number(CURED * before.baseline, 3)
+    return f"After {_weeks(WEEKS[remedy])}: validation error {errors} (goal {goal}), {outcome}"
+
+
+def _weeks(count: int) -> str:
+    return "1 week" if count == 1 else f"{count} weeks"
