@@ -81,7 +81,10 @@ def main(arguments):  # type: (list[str]) -> int
     if not os.path.isdir(os.path.join(HERE, "tests")):
         sys.exit("This copy has no tests. To check your own work, run `python start.py pack`.")
     install(".[test]")
-    return run(["pytest", "--numprocesses=auto", "--maxprocesses=4"] + arguments[1:], HERE)
+    return run(
+        ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"] + arguments[1:],
+        HERE,
+    )
 
 
 if __name__ == "__main__":

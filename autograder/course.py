@@ -4,14 +4,16 @@ import logging
 import re
 import secrets
 import shutil
+from contextlib import chdir
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
 import nbformat
-from nbgrader.apps import NbGraderAPI
+from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import capture_log
 from traitlets.config import Config, PyFileConfigLoader
 
 from autograder.bundle import bundle_holds, write_bundle
@@ -127,10 +129,8 @@ def release(course: Course) -> Path | None:
     edited = course.released.exists() and not bundle_holds(course.bundle, course.released)
     if course.released.exists():
         shutil.copytree(course.released, backup)
-    api = NbGraderAPI(CourseDirectory(config=course.config), config=course.config)
-    api.log_level = logging.ERROR
-    result = api.generate_assignment(course.assignment, force=True)
-    if result["success"]:
+    problems = _generate_assignment(course)
+    if not problems:
         write_bundle(course.bundle, course.released, course.assignment)
     elif backup.exists():  # nbgrader deletes the release when it fails
         shutil.copytree(backup, course.released, dirs_exist_ok=True)
@@ -138,12 +138,26 @@ def release(course: Course) -> Path | None:
         shutil.rmtree(backup)
         if not any(backup.parent.iterdir()):
             backup.parent.rmdir()
-    if not result["success"]:
-        # Of nbgrader's tracebacks, keep only the lines that say what is wrong.
-        said = [line for line in result["log"].splitlines() if re.match(r"\[|[\w.]+Error: ", line)]
-        reasons = "\n".join(said or result["error"].splitlines()[-1:])
-        raise Refusal(f"nbgrader could not release {course.source}:\n{reasons}")
+    if problems:
+        raise Refusal(f"nbgrader could not release {course.source}:\n{problems}")
     return backup if edited else None
+
+
+def _generate_assignment(course: Course) -> str:
+    """Run `nbgrader generate_assignment --force`. Return what went wrong, if anything did."""
+    directory = CourseDirectory(config=course.config, assignment_id=course.assignment)
+    converter = GenerateAssignment(directory, config=course.config, force=True)
+    converter.log.setLevel(logging.INFO)
+    with chdir(course.root):  # the instructor's settings may hold relative paths
+        result = capture_log(converter)
+    if result["success"]:
+        return ""
+    # Out of the log and its tracebacks: the notebook that was being converted, and the reason.
+    notebooks = re.findall(r"Converting notebook (.+)", result["log"])
+    reasons = re.findall(
+        r"^ *[\w.]+(?:Error|Exception): (.+)", result["log"] + result["error"], re.M
+    )
+    return ": ".join([Path(name).name for name in notebooks[-1:]] + reasons[:1]) or result["error"]
 
 
 def _drop_links(notebook: nbformat.NotebookNode, absent: list[Lesson]) -> None:

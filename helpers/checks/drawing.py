@@ -28,9 +28,10 @@ def _describe(axes: Axes) -> dict[str, Any]:
     points = [xy for dots in axes.collections for xy in np.asarray(dots.get_offsets())]
     joined = False
     for line in axes.lines:
-        if len(line.get_xydata()) > 2:  # type: ignore[arg-type]  # two points make a guide line
-            points.extend(np.asarray(line.get_xydata()))
-            joined |= line.get_linestyle() != "None" and line.get_linewidth() > 0
+        xy = np.asarray(line.get_xydata())
+        if len(xy) != 2:  # two points make a guide line
+            points.extend(xy)
+            joined |= len(xy) > 2 and line.get_linestyle() != "None" and line.get_linewidth() > 0
     return {"points": points, "joined": joined, "labels": [axes.get_xlabel(), axes.get_ylabel()]}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from helpers.checks.crashes import explain_crash
 from helpers.checks.failure import CheckFailed
 from helpers.checks.key import Key
-from helpers.checks.outcomes import Outcome, differences, outcome_of, same
+from helpers.checks.outcomes import Outcome, differences, outcome_of, same, too_many_results
 
 
 def judge(key: Key, observation: dict[str, Any], *, hidden: bool = False) -> None:
@@ -29,6 +29,9 @@ def judge(key: Key, observation: dict[str, Any], *, hidden: bool = False) -> Non
     if len(matches) == 1:
         (mistake,) = matches.values()
         raise CheckFailed(f"{key.name}: {mistake.message}", mistake.id)
+    for label, kind in key.returns.items():
+        if kind == "number" and all(np.shape(outcome.get(label, 0)) == (2,) for outcome in got):
+            raise too_many_results(key.name, label, 2)
     if observation["globals"]:
         names = ", ".join(f"`{name}`" for name in observation["globals"])
         raise CheckFailed(

@@ -48,9 +48,16 @@ def _call(function: Callable[..., Any], encoded: list[Any], request: Request) ->
     record["changed"] = [
         name
         for name, before, after in zip(request.parameters, encoded, arguments)
-        if isinstance(after, np.ndarray | list) and to_plain(after) != to_plain(build(before))
+        if _changed(build(before), after)
     ]
     return record | {"helpers": sorted(used), "printed": printed.getvalue()[:600]}
+
+
+def _changed(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray) and before.dtype.kind == "f":
+        # Adding a nudge and taking it away again leaves a rounding error, which does no harm.
+        return before.shape != after.shape or not np.allclose(before, after, 1e-12, 1e-12, True)
+    return isinstance(before, np.ndarray | list) and to_plain(before) != to_plain(after)
 
 
 @contextmanager

@@ -62,11 +62,7 @@ def _read(part: Any, kind: str, label: str, name: str) -> Any:
     numbers = _numbers(part)
     ragged = numbers is None and isinstance(part, list) and any(isinstance(p, list) for p in part)
     if ragged and len(part) <= 3:
-        raise CheckFailed(
-            f"{name} returned {len(part)} separate things where only the {label} belongs. "
-            "The code that calls it cannot tell which is which.",
-            "result-count",
-        )
+        raise too_many_results(name, label, len(part))
     if numbers is None or kind in ("text", "words"):
         due = {"text": "a string", "words": "a list of strings", "number": "a number"}
         got = part["object"] if isinstance(part, dict) and "object" in part else repr(part)
@@ -80,6 +76,15 @@ def _read(part: Any, kind: str, label: str, name: str) -> Any:
     if kind == "vector" and numbers.size == max(numbers.shape, default=1):
         return numbers.ravel()
     return numbers
+
+
+def too_many_results(name: str, label: str, count: int) -> CheckFailed:
+    """The failure for a tuple where one result belongs."""
+    return CheckFailed(
+        f"{name} returned {count} separate things where only the {label} belongs. "
+        "The code that calls it cannot tell which is which.",
+        "result-count",
+    )
 
 
 def _numbers(part: Any) -> np.ndarray | None:

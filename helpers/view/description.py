@@ -32,7 +32,7 @@ def number(value: float, digits: int = 2) -> str:
     if 10**digits <= abs(value) < 1e6:
         return f"{value:,.0f}"
     rounded = float(f"{value:.{digits}g}")
-    return "0" if abs(value) < 1e-9 else f"{rounded:g}"
+    return "0" if abs(value) < 1e-20 else f"{rounded:g}"
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ MAX_SLIDERS = 4
 STILL = """<style>
 .jp-OutputArea-child:has(.bvw-explorer) + .jp-OutputArea-child:has(.bvw-still),
 .jp-OutputArea-child:not(:has(.bvw-explorer)):has(+ .jp-OutputArea-child .bvw-still)
-:is([data-mime-type*="widget-view"], [data-mime-type="text/plain"]) {{ display: none; }}
+> .lm-Panel {{ display: none; }}
 </style><div class="bvw-still"><img src="data:image/png;base64,{png}" alt="{alt}"
 style="max-width: 100%"><p><i>A still picture. Run this cell to get the sliders.</i></p></div>"""
 

@@ -202,7 +202,9 @@ function addPanel(parent, panel, sliders) {
 }
 
 // Stock sliders have no accessible name, and announce their index in place of their value.
+// Their readouts take focus and typing, and then ignore it.
 function nameSliders(row, sliders, indices) {
+  row.querySelectorAll("[contenteditable]").forEach((node) => node.removeAttribute("contenteditable"));
   row.querySelectorAll('[role="slider"]').forEach((handle, i) => {
     const due = { "aria-label": sliders[i].label, "aria-valuetext": sliders[i].texts[indices[i]] };
     for (const [name, text] of Object.entries(due)) {
