@@ -69,5 +69,66 @@ def release(folder: CourseFolder, assignment: Assignment = "workbook") -> None:
     typer.echo(f"Give students this file:  {course.bundle}")
 
 
+@app.command()
+def grade(
+    folder: CourseFolder,
+    submissions: Annotated[
+        Path | None,
+        typer.Argument(help="Canvas's or Moodle's zip, or a folder. COURSE/submitted if left out."),
+    ] = None,
+    assignment: Assignment = "workbook",
+    gradebook: Annotated[
+        Path | None,
+        typer.Option(help="Canvas's gradebook export or Moodle's grading worksheet, to fill in."),
+    ] = None,
+    column: Annotated[str | None, typer.Option(help="Which Canvas assignment to fill in.")] = None,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(min=1, help="Seconds for a cell: 10 in the workbook, 30 in other notebooks."),
+    ] = None,
+    memory_limit: Annotated[int, typer.Option(min=100, help="MB for a notebook.")] = 2048,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Students at a time. One for each core if left out.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this dask scheduler's workers.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
+    trusted: Annotated[
+        bool, typer.Option("--trusted", help="No isolation: submissions run with your own rights.")
+    ] = False,
+) -> None:
+    """Grade a class, and write its grades, feedback and report into COURSE/results."""
+    from autograder.course import Course
+    from autograder.grading.batch import Options, grade
+    from autograder.grading.session import MB, Limits
+
+    limits = Limits(memory=memory_limit * MB)
+    options = Options(trusted, time_limit, limits, workers, scheduler, force, gradebook, column)
+    with plain_errors():
+        summary = grade(Course(folder, assignment), submissions, options, say)
+    say(str(summary))
+
+
+@app.command()
+def demo(
+    folder: CourseFolder,
+    students: Annotated[int, typer.Option(min=1, max=5000, help="The size of the class.")] = 30,
+    lessons: Lessons = None,
+) -> None:
+    """Make a simulated class and grade it, to see the results before term."""
+    from autograder.course import Course
+    from autograder.demo import demo
+
+    with plain_errors():
+        summary = demo(Course(folder), students, lessons, say)
+    say(str(summary))
+
+
+def say(text: str) -> None:
+    """Students choose their files' names, and a terminal would obey control codes in them."""
+    typer.echo("".join(c if c.isprintable() or c == "\n" else "?" for c in text))
+
+
 if __name__ == "__main__":
     app()

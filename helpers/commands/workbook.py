@@ -30,11 +30,27 @@ def open_lab(folder: Path, options: list[str]) -> None:
     LabApp.launch_instance([s for s in settings if s.partition("=")[0] not in given] + options)
 
 
+def pack_command(arguments: list[str]) -> None:
+    from helpers.commands.pack import pack
+
+    if len(arguments) > 1 or any(argument.startswith("-") for argument in arguments):
+        sys.exit(__doc__)
+    usual = Path() if any(Path().glob("[0-9][0-9]_*.ipynb")) else DEFAULT_FOLDER
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # not every console has ✓
+    try:
+        pack(Path(arguments[0]).expanduser() if arguments else usual)
+    except OSError as problem:
+        sys.exit(f"The zip cannot be written: {problem}")
+
+
 def main() -> None:
     """The entry point."""
     arguments = sys.argv[1:]
     if arguments[:1] in (["-h"], ["--help"]):
         print(__doc__)
+        return
+    if arguments[:1] == ["pack"]:
+        pack_command(arguments[1:])
         return
     named = bool(arguments) and not arguments[0].startswith("-")
     folder = Path(arguments.pop(0)).expanduser() if named else DEFAULT_FOLDER

@@ -1,0 +1,144 @@
+"""A simulated class, whose wrong answers come from the mistake catalogue."""
+
+import random
+import shutil
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import utils
+
+from autograder.catalogue import find_exercise
+from autograder.course import Course, choose_lessons, init
+from autograder.demo.transplant import CannotTransplant, as_answer
+from autograder.grading import gradebook, intake
+from autograder.grading.batch import Options, grade
+from autograder.grading.masters import Master, grade_id, read_plan
+from autograder.grading.records import Origin, Record, Records, alone
+from autograder.grading.sandbox import CannotIsolate
+from autograder.refusal import Refusal
+from autograder.results import Summary
+from helpers.checks.key import load_key
+from helpers.checks.observe import observe
+
+WRITTEN = [
+    "(A simulated answer.) I would compare both errors with the baseline before deciding.",
+    "(A simulated answer.) More data always helps, so I would collect more.",
+    "(A simulated answer.) The training error is already high, so the model is too simple.",
+]
+
+
+def demo(
+    course: Course, students: int, lessons: str | None, say: Callable[[str], None] = print
+) -> Summary:
+    """Make the course if need be, fill it with simulated students, and grade them."""
+    if not course.source.exists():
+        init(course, choose_lessons(lessons))
+    elif lessons:
+        raise Refusal(f"{course.root} already has its lessons. Leave out --lessons.")
+    with alone(course, say):
+        simulate(course, students)
+    try:
+        return grade(course, say=say)
+    except CannotIsolate as reason:
+        say(f"Isolation is not available: {reason.args[0]}")
+        say("The simulated students' code is the workbook's own, so it is graded without.")
+        return grade(course, options=Options(trusted=True), say=say)
+
+
+def simulate(course: Course, students: int, accidents: bool = True) -> None:
+    """Write the class into submitted/. The same student always gives the same answers."""
+    masters, records = read_plan(course).masters, Records(course)
+    ids = [f"simulated-{number:03}" for number in range(1, students + 1)]
+    earlier = set(records.simulated())
+    with gradebook.open_gradebook(course) as book:
+        graded = {entry.student_id for entry in book.assignment_submissions(course.assignment)}
+        if graded.union(intake.submitted_students(course)) - earlier:
+            raise Refusal(f"{course.root} holds real students' work. Give `demo` a new folder.")
+        for id in earlier - set(ids):
+            gradebook.remove_student(course, book, id)
+            records.path(id).unlink()
+    solved = {name: nbformat.read(course.source / f"{name}.ipynb", 4) for name in masters}
+    for number, id in enumerate(ids, 1):
+        if id not in earlier:
+            records.save(id, Record(Origin("simulated", f"Simulated student {number}")))
+        folder = intake.student_folder(course, "submitted", id)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        rng = random.Random(number)
+        weakness = rng.betavariate(1.4, 4)
+        for name, master in masters.items():
+            notebook = _attempt(master, solved[name], weakness, rng)
+            nbformat.write(notebook, folder / f"{name}.ipynb")
+        if accidents:
+            _have_accident(number, [folder / f"{n}.ipynb" for n, m in masters.items() if m.tests])
+
+
+def _attempt(
+    master: Master, solved: NotebookNode, weakness: float, rng: random.Random
+) -> NotebookNode:
+    solutions = {grade_id(cell): cell.source for cell in solved.cells}
+    notebook = nbformat.from_dict({**master.notebook, "cells": master.released})
+    for cell in filter(utils.is_solution, notebook.cells):
+        label = str(grade_id(cell))
+        # Some exercises are harder than others, for everyone.
+        chance = weakness * random.Random(label).uniform(0.3, 1.7)
+        if rng.random() < chance / 6:
+            continue
+        if cell.cell_type == "markdown":
+            cell.source = rng.choice(WRITTEN)
+            continue
+        lines = solutions[label].splitlines()
+        source = "\n".join(line for line in lines if not line.strip().endswith(" SOLUTION"))
+        if label in master.exercises.values() and rng.random() < chance:
+            source = next(_wrong_answers(label, rng), source)
+        cell.source = f"# A simulated student's answer.\n{source}"
+    return notebook
+
+
+def _wrong_answers(name: str, rng: random.Random) -> Iterator[str]:
+    """In a random order that favours the catalogue's first mistakes, as a class has favourites."""
+    forms = find_exercise(name).mistakes
+    ranks = {id: rank for rank, id in enumerate(dict.fromkeys(form.id for form in forms), 1)}
+    order = sorted(range(len(forms)), key=lambda i: rng.expovariate(ranks[forms[i].id] ** -2))
+    return filter(None, (wrong_answer(name, index) for index in order))
+
+
+@cache
+def wrong_answer(name: str, index: int) -> str | None:
+    """The source of one form of a mistake, if it behaves in a notebook as in the catalogue."""
+    function, request = find_exercise(name).mistakes[index].function, load_key(name).request
+    try:
+        source = as_answer(name, request.parameters, function)
+    except CannotTransplant:
+        return None
+    names: dict[str, Any] = {}
+    exec(source, names)
+    calls = observe(names[name], request)["calls"]
+    return None if any("crash" in c and not c["crash"]["in_helper"] for c in calls) else source
+
+
+def _have_accident(number: int, paths: list[Path]) -> None:
+    """A few students in every thirty have the mishaps that a real class does."""
+    if not paths:
+        return
+    path = paths[number % len(paths)]
+    notebook = nbformat.read(path, 4)
+    answers = [c for c in notebook.cells if utils.is_solution(c) and c.cell_type == "code"]
+    match number % 30:
+        case 3:
+            path.rename(path.with_stem(f"{path.stem} (1)"))
+        case 5 if answers:
+            copy = nbformat.from_dict(answers[0] | {"id": "pasted"})
+            notebook.cells.insert(notebook.cells.index(answers[0]), copy)
+            nbformat.write(notebook, path)
+        case 8:
+            path.write_bytes(path.read_bytes()[:2000])
+        case 11 | 23 if len(paths) > 1:
+            paths[-1].unlink()
+        case 14:
+            notebook.cells.append(nbformat.v4.new_code_cell('name = input("Your name? ")'))
+            nbformat.write(notebook, path)

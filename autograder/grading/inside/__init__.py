@@ -1,0 +1,1 @@
+"""What runs in the sandbox. It is imported there as `inside`, and must not import `autograder`."""

@@ -1,0 +1,98 @@
+"""An IPython shell that collects a cell's outputs, as a kernel would send them."""
+
+import base64
+import io
+from typing import Any, NoReturn
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+MAX_TEXT, MAX_PICTURES, MAX_OUTPUTS = 50_000, 4_000_000, 200  # for one cell
+
+
+class Outputs:
+    """One cell's text and pictures, up to the limits."""
+
+    def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
+        self.items: list[dict[str, Any]] = []
+        self.text_left, self.pictures_left, self.cut = MAX_TEXT, MAX_PICTURES, False
+
+    def add(self, kind: str, text: str, png: str = "") -> None:
+        if len(text) > self.text_left or len(png) > self.pictures_left:
+            text, png, self.cut = text[: self.text_left], "", True
+        self.text_left -= len(text)
+        self.pictures_left -= len(png)
+        if kind in ("stdout", "stderr") and self.items and self.items[-1]["kind"] == kind:
+            self.items[-1]["text"] += text
+        elif len(self.items) >= MAX_OUTPUTS:
+            self.cut = True
+        elif text or png:
+            self.items.append({"kind": kind, "text": text, "png": png})
+
+    def show(self, kind: str, data: dict[str, Any]) -> None:
+        png = data.get("image/png", "")
+        encoded = base64.b64encode(png).decode() if isinstance(png, bytes) else png
+        self.add(kind, data.get("text/plain", ""), encoded)
+
+
+outputs = Outputs()
+
+
+class Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def write(self, text: str) -> int:
+        outputs.add(self.name, text)
+        return len(text)
+
+    def close(self) -> None:
+        """Later cells still need it."""
+
+
+class _Results(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        # A test's result is its partial credit, so it is kept however much was printed.
+        outputs.text_left = max(outputs.text_left, 100)
+        outputs.show("execute_result", format_dict)
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+
+class _Displays(DisplayPublisher):
+    def publish(self, data: Any, *_: Any, **__: Any) -> None:  # type: ignore[override]
+        outputs.show("display_data", data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        outputs.clear()
+
+
+class Shell(InteractiveShell):
+    def enable_gui(self, gui: Any = None) -> None:
+        """Inline pictures need no event loop."""
+
+    def ask_exit(self) -> NoReturn:
+        raise SystemExit
+
+    def showtraceback(self, *_: Any, **__: Any) -> None:
+        """Errors are read from the cell's result: a traceback is slow, and quotes hidden tests."""
+
+    showsyntaxerror = showindentationerror = showtraceback  # type: ignore[assignment]
+
+
+def new_shell() -> InteractiveShell:
+    config = Config({"HistoryManager": {"enabled": False}})
+    shell = Shell.instance(config=config, displayhook_class=_Results, display_pub_class=_Displays)
+    shell.display_formatter.active_types = ["text/plain", "image/png"]  # type: ignore[union-attr]
+    return shell

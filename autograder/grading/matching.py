@@ -1,0 +1,167 @@
+"""Work out which of a student's files is which notebook, by what is in them."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from autograder.grading.masters import Master, grade_id
+
+MAX_NOTEBOOK_MEGABYTES, MAX_CELLS, MAX_SOURCE = 100, 2000, 2_000_000
+
+
+@dataclass(frozen=True)
+class Cell:
+    """All that is taken from a student's cell."""
+
+    kind: str
+    source: str
+    label: str | None = None  # the grade_id that it claims
+    id: str | None = None
+
+
+@dataclass
+class Choice:
+    """The file to grade as one notebook."""
+
+    path: str = ""
+    cells: list[Cell] = field(default_factory=list)
+    problem: str = ""
+    repairs: list[str] = field(default_factory=list)
+
+
+def choose_files(
+    files: dict[str, bytes], masters: dict[str, Master]
+) -> tuple[dict[str, Choice], list[str]]:
+    """A choice for each notebook that was handed in, and remarks on the files left over."""
+    found: dict[str, list[Choice]] = {name: [] for name in masters}
+    strays: list[Choice] = []
+    for path, content in files.items():
+        if not _is_notebook(path, content):
+            continue
+        choice = Choice(path)
+        try:
+            choice.cells = read_cells(content)
+        except (ValueError, RecursionError) as problem:
+            choice.problem = f"{path} cannot be read as a notebook: {problem}."
+            labels = re.findall(rb'"grade_id": "([\w-]+)"', content)[:MAX_CELLS]
+            choice.cells = [Cell("code", "", label.decode()) for label in labels]
+        name = _identify(choice, masters)
+        (found[name] if name else strays).append(choice)
+    choices = {name: _best(some, masters[name]) for name, some in found.items() if some}
+    remarks = [
+        stray.problem or f"{stray.path} is none of the assignment's notebooks." for stray in strays
+    ]
+    if not any(masters[name].graded for name in choices):
+        listed = ", ".join(list(files)[:5]) or "nothing"
+        doubt = f"None of the assignment's notebooks is among the files handed in ({listed})."
+    else:
+        doubt = next((f"This may be it: {stray.problem}" for stray in strays if stray.problem), "")
+    if doubt:
+        choices = {name: Choice(problem=doubt) for name in masters} | choices
+    return choices, remarks
+
+
+def _is_notebook(path: str, content: bytes) -> bool:
+    """Browsers save notebooks as .ipynb.json or .txt too."""
+    file = PurePosixPath(path.lower())
+    renamed = file.suffix in (".json", ".txt", "") and b'"cell_type"' in content[:2000]
+    return file.suffix == ".ipynb" or renamed
+
+
+def read_cells(content: bytes) -> list[Cell]:
+    """Raises ValueError unless `content` is a notebook. Its metadata may be anything at all."""
+    if len(content) > MAX_NOTEBOOK_MEGABYTES * 10**6:
+        raise ValueError(f"it is over the limit of {MAX_NOTEBOOK_MEGABYTES} MB")
+    try:
+        stored = _inside(json.loads(content), "cells")
+    except ValueError:
+        raise ValueError("it is damaged, or was cut short") from None
+    if not isinstance(stored, list) or not all(isinstance(cell, dict) for cell in stored):
+        raise ValueError("it has no list of cells")
+    cells = [_cell(cell) for cell in stored[: MAX_CELLS + 1]]
+    if len(cells) > MAX_CELLS or sum(len(cell.source) for cell in cells) > MAX_SOURCE:
+        raise ValueError(f"it is over the limit of {MAX_CELLS} cells or {MAX_SOURCE:,} characters")
+    return cells
+
+
+def _cell(stored: dict[str, Any]) -> Cell:
+    source = stored.get("source") or ""
+    lines = source if isinstance(source, list) else [source]
+    if not all(isinstance(line, str) for line in lines):
+        raise ValueError("a cell's source is not text")
+    label, id = _inside(stored, "metadata", "nbgrader", "grade_id"), stored.get("id")
+    return Cell(
+        "code" if stored.get("cell_type") == "code" else "markdown",
+        "".join(lines).replace("\r\n", "\n").encode(errors="replace").decode(),
+        label if isinstance(label, str) else None,
+        id if isinstance(id, str) else None,
+    )
+
+
+def _inside(value: Any, *names: str) -> Any:
+    for name in names:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
+
+
+def defined_names(source: str) -> set[str]:
+    """By pattern, so that a cell with a syntax error is still recognised."""
+    return set(re.findall(r"^(?:def|class)[ \t]+(\w+)", source, re.MULTILINE))
+
+
+def _traits(cells: list[Cell]) -> set[tuple[str, str]]:
+    traits = {("text", cell.source.strip()) for cell in cells if cell.source.strip()}
+    traits |= {("label", cell.label) for cell in cells if cell.label}
+    return traits | {("defines", name) for cell in cells for name in defined_names(cell.source)}
+
+
+def _identify(choice: Choice, masters: dict[str, Master]) -> str | None:
+    """The notebook with which it shares most that no other has; failing that, by its name."""
+    traits = {
+        name: _traits([Cell(c.cell_type, c.source, grade_id(c)) for c in master.released])
+        for name, master in masters.items()
+    }
+    own, stem = _traits(choice.cells), PurePosixPath(choice.path).stem.casefold()
+
+    def likeness(name: str) -> tuple[int, bool, int]:
+        others = [traits[other] for other in masters if other != name]
+        shared = (own & traits[name]).difference(*others)
+        return len(shared), stem == name.casefold(), len(name) * (name.casefold() in stem)
+
+    best = max(masters, key=likeness)
+    return best if any(likeness(best)) else None
+
+
+def _best(choices: list[Choice], master: Master) -> Choice:
+    """The copy with most answers in it. Among equals, the one with the due name, then the last."""
+    blank = {cell.source.strip() for cell in master.released}
+    answers = [c for c in master.released if c.metadata.get("nbgrader", {}).get("solution")]
+
+    def work(choice: Choice) -> int:
+        written = [
+            cell
+            for cell in choice.cells
+            if cell.source.strip() not in blank | {""}
+            and "raise NotImplementedError" not in cell.source
+        ]
+        labels = {cell.label for cell in written} | {cell.id for cell in written}
+        names = {name for cell in written for name in defined_names(cell.source)}
+        return sum(grade_id(c) in labels or bool(defined_names(c.source) & names) for c in answers)
+
+    def rank(choice: Choice) -> tuple[float, bool, int, list[int]]:
+        file = PurePosixPath(choice.path)
+        done = (
+            0.5 if choice.problem else work(choice)
+        )  # a damaged copy may hold work; a blank, none
+        copy = [int(number[:9]) for number in re.findall("[0-9]+", file.stem)]
+        return done, file.stem == master.name, -len(file.parts), copy
+
+    best = max(choices, key=rank)
+    if not best.problem and len(choices) > 1:
+        others = ", ".join(choice.path for choice in choices if choice is not best)
+        best.repairs.append(f"{best.path} was graded, and not {others}: no copy has more answers.")
+    elif not best.problem and PurePosixPath(best.path).name != f"{master.name}.ipynb":
+        best.repairs.append(f"{best.path} was recognised as {master.name}.")
+    return best

@@ -1,0 +1,131 @@
+"""Share the students among this machine's cores, or among a dask cluster's workers."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+from joblib import cpu_count
+
+from autograder.grading.jobs import Piece, grade_pieces
+from autograder.grading.masters import version
+from autograder.grading.sandbox import Sandbox, Setup
+from autograder.refusal import Refusal
+
+Tag = TypeVar("Tag")
+CONNECT_SECONDS = 30
+
+# Sandboxes outlive jobs, because starting one takes longer than grading a student.
+_idle: dict[Setup, list[Sandbox]] = {}
+_busy: set[Sandbox] = set()
+_lock = threading.Lock()
+
+
+@contextmanager
+def _borrowed(setup: Setup) -> Iterator[Sandbox]:
+    with _lock:
+        sandbox = _idle[setup].pop() if _idle.get(setup) else Sandbox(setup)
+        _busy.add(sandbox)
+    try:
+        yield sandbox
+    finally:
+        with _lock:
+            _busy.discard(sandbox)
+            if not sandbox.broken:
+                _idle.setdefault(setup, []).append(sandbox)
+        if sandbox.broken:
+            sandbox.close()
+
+
+def _grade(pieces: list[Piece], setup: Setup, due_version: str) -> list[Piece]:
+    if version() != due_version:
+        raise Refusal("A worker has another version of the workbook. Install the same on all.")
+    with _borrowed(setup) as sandbox:
+        return grade_pieces(pieces, sandbox)
+
+
+def _close_sandboxes(setup: Setup) -> None:
+    with _lock:
+        sandboxes = _idle.pop(setup, [])
+    for sandbox in sandboxes:
+        sandbox.close()
+
+
+@dataclass
+class Pool:
+    setup: Setup
+    submit: Callable[..., Any]
+    first_done: Callable[[list[Any]], set[Any]]
+    width: Callable[[], int]
+
+    def grade(self, jobs: Iterator[tuple[Tag, list[Piece]]]) -> Iterator[tuple[Tag, list[Piece]]]:
+        """Take only a few jobs at a time, so that memory does not grow with the class."""
+        running: dict[Any, tuple[Tag, list[Piece]]] = {}
+        while True:
+            for tag, pieces in islice(jobs, max(0, 2 * self.width() - len(running))):
+                running[self.submit(_grade, pieces, self.setup, version())] = tag, pieces
+            if not running:
+                return
+            for future in self.first_done(list(running)):
+                tag, pieces = running.pop(future)
+                try:
+                    pieces = future.result()
+                except Refusal:
+                    raise
+                except Exception as problem:  # as when dask loses worker after worker
+                    for piece in pieces:
+                        piece.give_up(f"Grading was cut short ({type(problem).__name__}).")
+                yield tag, pieces
+
+
+@contextmanager
+def local_pool(setup: Setup, workers: int | None) -> Iterator[Pool]:
+    """Threads are enough: the students' code runs in processes of its own."""
+    width = workers or cpu_count()
+    threads = ThreadPoolExecutor(width)
+    try:
+        yield Pool(
+            setup,
+            threads.submit,
+            lambda some: wait(some, None, FIRST_COMPLETED).done,
+            lambda: width,
+        )
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        with _lock:
+            for sandbox in _busy:  # only after Ctrl-C or a refusal
+                sandbox.interrupt()
+        threads.shutdown()
+        _close_sandboxes(setup)
+
+
+@contextmanager
+def cluster_pool(setup: Setup, address: str) -> Iterator[Pool]:
+    try:
+        import distributed
+    except ImportError:
+        raise Refusal(
+            '--scheduler needs dask. In the workbook\'s folder: pip install ".[cluster]"'
+        ) from None
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=True)
+    except (OSError, ValueError) as problem:
+        raise Refusal(f"There is no dask scheduler to be reached at {address}: {problem}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise Refusal(f"The scheduler at {address} has no workers.") from None
+        try:
+            yield Pool(
+                setup,
+                lambda *call: client.submit(*call, pure=False),
+                lambda some: distributed.wait(some, return_when=FIRST_COMPLETED).done,
+                lambda: max(1, sum(client.nthreads().values())),
+            )
+        finally:
+            with suppress(OSError):
+                client.run(_close_sandboxes, setup, on_error="ignore")

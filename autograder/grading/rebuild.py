@@ -1,0 +1,167 @@
+"""Make a sound notebook from a student's cells and the instructor's, repairing accidents.
+
+The student's order and text are kept, as nbgrader keeps them. Their metadata and outputs are not.
+"""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any
+
+from nbformat import NotebookNode, from_dict
+from nbgrader import utils
+
+from autograder.grading.masters import Master, grade_id, is_test
+from autograder.grading.matching import Cell, defined_names
+
+
+@dataclass(eq=False)
+class _Row:
+    kind: str
+    source: str
+    label: str | None = None
+
+
+def rebuild(master: Master, cells: list[Cell]) -> tuple[NotebookNode, list[str]]:
+    """The notebook to run, and a sentence for each repair."""
+    slots = {id: cell for cell in master.released if (id := grade_id(cell))}
+    rows = [_Row(c.kind, c.source, c.label if c.label in slots else None) for c in cells]
+    repairs: list[str] = []
+    _recognise_unlabelled(rows, cells, master, repairs)
+    for label, slot in slots.items():
+        _keep_one_copy(rows, label, slot, repairs)
+    _restore_missing(rows, slots, repairs)
+    _put_tests_after_answers(rows, slots, repairs)
+    return _assemble(rows, master), repairs
+
+
+def _is_blank(row: _Row, slot: NotebookNode) -> bool:
+    return row.source.split() in ([], slot.source.split())
+
+
+def _recognise_unlabelled(
+    rows: list[_Row], cells: list[Cell], master: Master, repairs: list[str]
+) -> None:
+    """Some editors drop metadata, and some students answer in a cell of their own."""
+    given = {cell.source for cell in master.released if not grade_id(cell)}
+    lost = []
+    for place, slot in enumerate(master.released):
+        label = grade_id(slot)
+        holders = [row for row in rows if row.label == label]
+        is_answer = utils.is_solution(slot)
+        if not label or any(not (is_answer and _is_blank(row, slot)) for row in holders):
+            continue
+        free = {r: c for r, c in zip(rows, cells) if not r.label and r.source not in given}
+        names = defined_names(slot.source) if is_answer else set()
+        found = [r for r in free if r.kind == "code" and names & defined_names(r.source)]
+        found = [row for row in found if not _is_blank(row, slot)]
+        if not found and not holders:
+            found = [r for r, c in free.items() if c.id and c.id == slot.get("id")]
+            found = found or [r for r in free if r.source.strip() == slot.source.strip()][:1]
+            if not found and is_answer:
+                found = [row for row in _by_position(rows, master, place) if row in free][:1]
+        if found:
+            for row in holders:
+                rows[rows.index(row)].label, row.source = None, ""
+            found[-1].label = label
+            lost.append(label)
+    if lost:
+        repairs.append(f"Recognised by content, for want of cell metadata: {', '.join(lost)}.")
+
+
+def _by_position(rows: list[_Row], master: Master, place: int) -> list[_Row]:
+    """The student's cells of the same kind, in the stretch where the instructor's cell was."""
+    ours = [cell.source.strip() for cell in master.released]
+    theirs = [row.source.strip() for row in rows]
+    for change, start, end, first, last in SequenceMatcher(None, ours, theirs, False).get_opcodes():
+        if change == "replace" and start <= place < end:
+            stretch = rows[first:last]
+            if end - start == last - first:
+                stretch = [stretch[place - start]]
+            kind = master.released[place].cell_type
+            return [row for row in stretch if row.kind == kind and row.source.strip()]
+    return []
+
+
+def _keep_one_copy(rows: list[_Row], label: str, slot: NotebookNode, repairs: list[str]) -> None:
+    copies = [row for row in rows if row.label == label]
+    if len(copies) < 2:
+        return
+    if utils.is_solution(slot):
+        written = [row for row in copies if not _is_blank(row, slot)] or copies
+        names = defined_names(slot.source)
+        kept = ([row for row in written if names & defined_names(row.source)] or written)[-1]
+        if slot.cell_type == "markdown":  # a split cell: every part is the answer
+            kept.source = "\n\n".join(dict.fromkeys(row.source for row in written))
+        repairs.append(f"The answer {label} appears {len(copies)} times. The last was graded.")
+    else:
+        kept = copies[-1] if is_test(slot) else copies[0]
+        repairs.append(f"The cell {label} appears {len(copies)} times. It was run once.")
+    for row in copies:
+        if row is not kept:
+            row.label = None
+            if _is_blank(row, slot) or row.kind == "markdown":
+                rows.remove(row)
+
+
+def _restore_missing(rows: list[_Row], slots: dict[str, NotebookNode], repairs: list[str]) -> None:
+    missing, place = [], 0
+    for label, slot in slots.items():
+        found = next((i for i, row in enumerate(rows) if row.label == label), None)
+        if found is not None:
+            place = found + 1
+            continue
+        if is_test(slot):  # as late as may be, in case the answer goes on in cells of its own
+            place = next((i for i in range(place, len(rows)) if rows[i].label), len(rows))
+        rows.insert(place, _Row(slot.cell_type, slot.source, label))
+        missing.append(label)
+        place += 1
+    if missing:
+        repairs.append(f"Missing cells were put back: {', '.join(missing)}.")
+
+
+def _put_tests_after_answers(
+    rows: list[_Row], slots: dict[str, NotebookNode], repairs: list[str]
+) -> None:
+    answers: list[_Row] = []
+    for label, slot in slots.items():
+        row = next(row for row in rows if row.label == label)
+        if utils.is_solution(slot) and slot.cell_type == "code":
+            answers.append(row)
+        elif is_test(slot) and answers:
+            # Workbook functions may call earlier ones, so those must have been defined too.
+            needed = [a for a in answers if a is answers[-1] or defined_names(a.source)]
+            last = max(map(rows.index, needed))
+            if rows.index(row) < last:
+                rows.insert(last, rows.pop(rows.index(row)))
+                repairs.append(f"The test {label} was moved below the answers that it needs.")
+
+
+def _assemble(rows: list[_Row], master: Master) -> NotebookNode:
+    saved = {grade_id(cell): cell for cell in master.notebook.cells}
+    given = {cell.source for cell in master.released}
+    cells = []
+    for number, row in enumerate(rows):
+        cell: dict[str, Any] = {
+            "id": f"cell-{number}",
+            "cell_type": row.kind,
+            "source": row.source,
+            "metadata": {},
+        }
+        if row.label:
+            ours = saved[row.label]
+            cell |= {"cell_type": ours.cell_type, "metadata": {"nbgrader": ours.metadata.nbgrader}}
+            if not utils.is_solution(ours):
+                cell["source"] = ours.source
+        if cell["cell_type"] == "code":
+            cell |= {"outputs": [], "execution_count": None}
+        elif cell["source"] == row.source and row.source not in given:
+            cell["source"] = _without_tags(row.source)
+        cells.append(cell)
+    metadata = master.notebook.metadata
+    return from_dict({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+
+
+def _without_tags(markdown: str) -> str:
+    """The formgrader would obey a student's HTML. With a space after it, < is only a sign."""
+    return re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)

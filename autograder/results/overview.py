@@ -1,0 +1,115 @@
+"""Count up the class, one student at a time."""
+
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from autograder.grading.masters import Master, Plan, grade_id, is_test
+from autograder.grading.records import Verdict
+from autograder.results.standing import Item, Part, Standing, Total, title_of
+
+BANDS = 10
+NOT_TRIED = ("not-written", "not-defined")
+
+
+@dataclass
+class Rate:
+    """How the class did on one test."""
+
+    master: Master
+    title: str
+    counts: Counter[str] = field(default_factory=Counter)  # passed, wrong and untried
+
+    def share(self, outcome: str) -> float:
+        return self.counts[outcome] / max(1, self.counts.total())
+
+
+@dataclass
+class Mistake:
+    master: Master
+    exercise: str
+    verdict: Verdict
+    students: list[Total] = field(default_factory=list)
+
+
+class Overview:
+    def __init__(self, plan: Plan) -> None:
+        graded = [(master, cell) for master in plan.masters.values() for cell in master.graded]
+        self.points = sum(float(cell.metadata.nbgrader.points) for _, cell in graded)
+        self.rates = {
+            (master.name, grade_id(cell)): Rate(master, title_of(master, cell))
+            for master, cell in graded
+            if is_test(cell)
+        }
+        self.students: list[Total] = []
+        self.problems: list[tuple[Total, str, list[str]]] = []  # with the notebooks affected
+        self.repairs: list[tuple[Total, str, str]] = []
+        self.to_mark: dict[tuple[str, str], list[Total]] = defaultdict(list)
+        self._mistakes: dict[tuple[str, str, str], Mistake] = {}
+        self._clinic_names: dict[str, list[Total]] = defaultdict(list)
+
+    def add(self, standing: Standing) -> None:
+        student = standing.total
+        self.students.append(student)
+        self.repairs += [(student, "", remark) for remark in standing.remarks]
+        problems = defaultdict(list)
+        for part in standing.parts:
+            record, name = part.record, part.master.name
+            if part.problem:
+                problems[part.problem].append(name)
+                continue
+            self.repairs += [(student, name, text) for text in record.repairs + record.notes]
+            if record.clinic_name:
+                self._clinic_names[" ".join(record.clinic_name.casefold().split())].append(student)
+            for item in part.items:
+                self._count(student, part, item)
+        self.problems += [(student, problem, names) for problem, names in problems.items()]
+        if missing := [part.master.name for part in standing.parts if part.record.missing]:
+            self.repairs.append((student, "", f"Not handed in, so scored 0: {', '.join(missing)}."))
+
+    def _count(self, student: Total, part: Part, item: Item) -> None:
+        if item.waiting:
+            self.to_mark[part.master.name, item.title].append(student)
+        if item.by_hand:
+            return
+        counts, verdict = self.rates[part.master.name, item.label].counts, item.verdict
+        if not part.record.missing and not verdict and (item.score or 0) >= item.points:
+            counts["passed"] += 1
+        elif part.record.missing or (verdict and verdict.mistake in NOT_TRIED):
+            counts["untried"] += 1
+        else:
+            counts["wrong"] += 1
+            if verdict and verdict.mistake:
+                found = Mistake(part.master, item.title, verdict)
+                key = part.master.name, item.label, verdict.mistake
+                self._mistakes.setdefault(key, found).students.append(student)
+
+    @property
+    def scores(self) -> list[float]:
+        return sorted(student.score for student in self.students if student.score is not None)
+
+    @property
+    def median(self) -> float | None:
+        return statistics.median(self.scores) if self.scores else None
+
+    @property
+    def bands(self) -> list[int]:
+        """How many students scored 0 to 9%, 10 to 19%, and so on up to 90% or more."""
+        found = Counter(min(BANDS - 1, int(BANDS * s / (self.points or 1))) for s in self.scores)
+        return [found[band] for band in range(BANDS)]
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return sorted(self._mistakes.values(), key=lambda mistake: -len(mistake.students))
+
+    @property
+    def shared_names(self) -> dict[str, list[Total]]:
+        return {name: some for name, some in self._clinic_names.items() if len(some) > 1}
+
+    @property
+    def simulated(self) -> bool:
+        return any(student.origin.kind == "simulated" for student in self.students)
+
+    @property
+    def waiting(self) -> int:
+        return sum(student.waiting for student in self.students)

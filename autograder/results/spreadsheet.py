@@ -1,0 +1,54 @@
+"""grades.csv: one row for each student."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+from autograder.grading.masters import Plan
+from autograder.results.standing import Standing, title_of
+
+BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read the file as UTF-8
+NUMBER = re.compile(r"-?([\d.,]+%?)?")
+
+
+def inert(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless a quote comes first."""
+    is_live = text.lstrip().startswith(("=", "+", "-", "@")) and not NUMBER.fullmatch(text.strip())
+    return f"'{text}" if is_live else text
+
+
+def number(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def csv_text(rows: Iterable[list[str]], delimiter: str = ",") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([*map(inert, row)] for row in rows)
+    return BYTE_ORDER_MARK + text.getvalue()
+
+
+class GradesTable:
+    def __init__(self, plan: Plan) -> None:
+        graded = [(master, cell) for master in plan.masters.values() for cell in master.graded]
+        header = ["student", "name", "score", "max_score", "status", "late", "late_penalty"]
+        self.rows = [header + [f"{m.name}/{title_of(m, cell)}" for m, cell in graded]]
+
+    def add(self, standing: Standing) -> None:
+        total, items = standing.total, [item for part in standing.parts for item in part.items]
+        status = "needs marking" if total.waiting else "graded"
+        self.rows.append(
+            [
+                total.id,
+                total.name,
+                number(total.score),
+                number(sum(item.points for item in items)),
+                "needs attention" if total.score is None else status,
+                "yes" if standing.late else "no",
+                number(standing.penalty),
+                *(number(item.score) for item in items),
+            ]
+        )
+
+    def text(self) -> str:
+        return csv_text(self.rows)
