@@ -117,13 +117,13 @@ def decompose(case: Case, size: int) -> dict[str, float]:
     return {"error": error, "noise": noise, "bias": error - noise - variance, "variance": variance}
 
 
-def true_verdict(case: Case, parts: dict[str, float]) -> tuple[str, bool]:
+def true_verdict(case: Case, parts: dict[str, float], margin: float = 2) -> tuple[str, bool]:
     """The verdict, and whether it is clear.
 
     A part is high from a fifth of the error, and for classifiers from two percentage points.
-    The truth is clear when each part is below half of that line or above twice it.
+    The truth is clear when each part is below half of that line or above `margin` times it.
     """
     line = max(parts["error"] / 5, 0.02 if case.classify else 0)
     bias, variance = parts["bias"] / line, parts["variance"] / line
     verdict = ("good fit", "high bias", "high variance", "both")[(bias >= 1) + 2 * (variance >= 1)]
-    return verdict, all(not 0.5 < part < 2 for part in (bias, variance))
+    return verdict, all(not 0.5 < part < margin for part in (bias, variance))

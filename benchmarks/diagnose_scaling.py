@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from sklearn.datasets import make_regression
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import learning_curve
+from threadpoolctl import threadpool_limits
 
 from helpers import diagnose
 
@@ -18,7 +19,8 @@ from helpers import diagnose
 def measure(rows: int) -> dict[str, float]:
     X, y = make_regression(rows, 20, noise=30, random_state=0)
     start = time.perf_counter()
-    learning_curve(Ridge(), X, y)
+    with threadpool_limits(1):  # as diagnose does
+        learning_curve(Ridge(), X, y)
     peer = time.perf_counter() - start
     start, cpu = time.perf_counter(), time.process_time()
     diagnose(Ridge(), X, y, progress=False)

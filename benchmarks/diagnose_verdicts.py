@@ -25,7 +25,8 @@ def gap_rule(training: float, validation: float, constant: float) -> str:
 
 def run(seed: int) -> dict[str, Any]:
     case = make_case(seed)
-    truth, clear = true_verdict(case, decompose(case, case.size))
+    parts = decompose(case, case.size)
+    truth, clear = true_verdict(case, parts)
     result = diagnose(case.model, *case.sample(), progress=False)
     # The reported validation error is that of a model trained on a fold, so the gain starts there.
     now, later = (decompose(case, m)["error"] for m in (result.curve.sizes[-1], 2 * case.size))
@@ -36,6 +37,7 @@ def run(seed: int) -> dict[str, Any]:
         "task": "classification" if case.classify else "regression",
         "family": case.family,
         "problems": "clear" if clear else "borderline",
+        "clear at 1.5 times the line": true_verdict(case, parts, margin=1.5)[1],
         "truth": truth,
         "verdict": result.verdict,
         "diagnose": result.verdict == truth,
@@ -49,7 +51,7 @@ def run(seed: int) -> dict[str, Any]:
 
 
 def report(table: pd.DataFrame) -> None:
-    for keys in (["problems", "task"], ["problems"]):
+    for keys in (["problems", "task"], ["problems"], ["clear at 1.5 times the line"]):
         groups = table.groupby(keys)
         print(groups[["diagnose", "gap rule", "said unsure"]].sum().assign(of=groups.size()), "\n")
     clear = table[table.problems == "clear"]

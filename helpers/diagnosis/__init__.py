@@ -15,6 +15,7 @@ from numbers import Real
 from typing import Any
 
 from sklearn.base import is_classifier
+from threadpoolctl import threadpool_limits
 
 from helpers.diagnosis.forecast import twice_the_data
 from helpers.diagnosis.measure import Bench, quiet_and_seeded
@@ -55,7 +56,8 @@ def diagnose(
     """
     model = private_copy(model, random_state)
     _check_baseline(baseline, is_classifier(model))
-    with quiet_and_seeded(random_state), Progress(7, progress) as status:
+    # On hundreds of small fits, threads mostly wait for each other. n_jobs shares out whole fits.
+    with quiet_and_seeded(random_state), threadpool_limits(1), Progress(7, progress) as status:
         problem = make_problem(model, X, y, cv, groups, random_state)
         bench = Bench(problem, n_jobs, status.count_fit)
 

@@ -25,7 +25,6 @@ from sklearn.preprocessing import (
     SplineTransformer,
     StandardScaler,
 )
-from threadpoolctl import threadpool_limits
 
 from helpers.diagnosis.anatomy import encoding_steps, is_numeric, preview
 from helpers.diagnosis.measure import Bench, Errors, FitFailed
@@ -41,10 +40,9 @@ def measure_references(model: Any, bench: Bench) -> dict[str, Errors]:
     folds = shrinkable(problem)[: len(problem.folds) // problem.repeats]
     folds = [(training[:MOST_ROWS], validation) for training, validation in folds]
     measured = {}
-    with threadpool_limits(1):  # on small fits, threads mostly wait for each other
-        for name, reference in _references(encoding_steps(model, problem), problem).items():
-            with suppress(FitFailed):
-                measured[name] = bench.errors(reference, folds)
+    for name, reference in _references(encoding_steps(model, problem), problem).items():
+        with suppress(FitFailed):
+            measured[name] = bench.errors(reference, folds)
     if not measured:
         raise ValueError("No reference model could read X. Give your own baseline=.")
     return measured

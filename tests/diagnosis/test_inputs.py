@@ -21,6 +21,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVR
 from sklearn.tree import ExtraTreeRegressor
+from threadpoolctl import threadpool_info, threadpool_limits
 
 X, y = wave(60, junk=1)
 pytestmark = pytest.mark.filterwarnings("error")
@@ -197,3 +198,17 @@ def test_too_little_data_is_the_first_thing_said(model, data, options, reason):
 def test_bad_input_gets_a_clear_error(changes, message):
     with pytest.raises((TypeError, ValueError), match=message):
         diagnose(**{"model": LinearRegression(), "X": X, "y": y} | changes)
+
+
+def test_fits_use_one_thread_so_that_a_busy_machine_does_not_crawl():
+    threads = set()
+
+    class Counting(Ridge):
+        def fit(self, X, y):
+            if not threads:
+                threads.update(pool["num_threads"] for pool in threadpool_info())
+            return super().fit(X, y)
+
+    with threadpool_limits(2):
+        quick(Counting(), X, y, cv=2)
+    assert threads == {1}
