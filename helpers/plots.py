@@ -6,6 +6,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator
 
 from helpers.curves import learning_errors
 from helpers.data import Data
@@ -45,6 +46,19 @@ def plot_fit(
     x = np.linspace(left, right, 300)
     axes.plot(x, model(x), label="model", **MODEL.line)
     axes.legend()
+
+
+def plot_scales(x: np.ndarray, y: np.ndarray, x_label: str, y_label: str) -> None:
+    """The same positive points on plain scales and on log scales."""
+    plain, logs = panels(2)
+    logs.set(xscale="log", yscale="log")
+    for axis in (logs.xaxis, logs.yaxis):
+        axis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
+        axis.set_major_formatter("{x:g}")
+    logs.minorticks_off()
+    for axes, title in [(plain, "Plain scales"), (logs, "Log scales")]:
+        axes.plot(x, y, **TRAINING.points)
+        axes.set(xlabel=x_label, ylabel=y_label, title=title)
 
 
 def plot_learning_curve(

@@ -74,13 +74,22 @@ class Axis:
 
     def tick_marks(self) -> list[tuple[float, str]]:
         """The position and text of each tick."""
-        ticks = self.ticks or {value: number(value, 6) for value in self._tick_values()}
+        ticks = self.ticks or {value: self._tick_text(value) for value in self._tick_values()}
         placed = [(float(self.position(value)), text) for value, text in ticks.items()]
         return [
             (p, text.replace("-", "−", text[:1] == "-"))
             for p, text in placed
             if -1e-9 <= p <= 1 + 1e-9
         ]
+
+    def _tick_text(self, value: float) -> str:
+        if self.scale == "linear":  # the locator's 0 can be a rounding error away from it
+            return f"{value:.10g}" if abs(value) > 1e-9 * (self.high - self.low) else "0"
+        if value == 0 or 0.0009 < value < 9000:
+            return f"{value:g}"
+        digit, power = f"{value:.0e}".split("e")
+        raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        return f"10{raised}" if digit == "1" else f"{digit}·10{raised}"
 
     def _tick_values(self) -> list[float]:
         if self.scale == "linear":

@@ -187,10 +187,11 @@ function addPanel(parent, panel, sliders) {
   const svg = shape(plot, "svg", { role: "img", "aria-label": label });
   svg.classList.toggle("bvw-shaded", Boolean(panel.shading));
   return () => {
-    const width = plot.clientWidth - MARGIN.left - MARGIN.right - (panel.shading ? MARGIN.bar : 0);
+    const left = Math.max(MARGIN.left, ...panel.y.ticks.map(([, text]) => 22 + 7 * text.length));
+    const width = plot.clientWidth - left - MARGIN.right - (panel.shading ? MARGIN.bar : 0);
     const height = plot.clientHeight - MARGIN.top - MARGIN.bottom;
     if (width <= 0 || height <= 0) return []; // hidden, or not yet in the page
-    const box = { x: MARGIN.left, y: MARGIN.top, width, height };
+    const box = { x: left, y: MARGIN.top, width, height };
     svg.replaceChildren();
     drawAxes(svg, panel, box);
     const area = shape(svg, "svg", { class: "bvw-area", ...box }); // clips what leaves the panel

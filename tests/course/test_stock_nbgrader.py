@@ -91,7 +91,8 @@ def test_a_written_answer_is_marked_in_the_formgrader(course, browser):
         id = book.find_submission_notebook(NOTEBOOKS[1], "workbook", "blank").id
     with server(course) as info:
         page = browser.new_page()
-        page.goto(f"{info['url']}formgrader/submissions/{id}/?index=0&token={info['token']}")
+        page.goto(f"{info['url']}lab?token={info['token']}")
+        page.goto(f"{info['url']}formgrader/submissions/{id}/?index=0")
         page.wait_for_function("window.formgrader?.grades?.loaded")
         page.locator("input#advice_on_more_data").fill("1.5")
         with page.expect_response(lambda response: response.request.method == "PUT"):

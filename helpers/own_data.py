@@ -1,0 +1,43 @@
+"""From a table of your own to data that `explore` takes."""
+
+import numpy as np
+
+from helpers.data import Data, Examples
+from helpers.explorers.sweep import MAX_ROWS
+from helpers.tables import Table
+from helpers.tables.names import find
+
+
+def one_feature(table: Table, feature: str | None = None, seed: int = 0) -> Data:
+    """The target against one feature, split 70/30 at random into training and validation sets.
+
+    With no `feature`, it takes the one that is most correlated with the target, and says so.
+    """
+    names = list(table.feature_names)
+    if table.y.dtype.kind not in "iuf":
+        raise ValueError(
+            f"The explorer fits curves, and {table.target_name!r} holds classes, not numbers. "
+            "For classes, use diagnose alone."
+        )
+    if feature is None:
+        column = int(np.argmax([_correlation(x, table.y) for x in table.X.T]))
+        if len(names) > 1:
+            print(f"Exploring {names[column]!r}, the feature most correlated with the target.")
+    else:
+        column = names.index(find(feature, names))
+    rows = np.random.default_rng(seed).permutation(len(table.y))
+    if len(rows) > MAX_ROWS:
+        print(f"Exploring {MAX_ROWS:,} of the {len(rows):,} examples, drawn at random.")
+        rows = rows[:MAX_ROWS]
+    cut = round(0.7 * len(rows))
+    x, y = table.X[rows, column], table.y[rows]
+    train, val, test = (
+        Examples(x[:cut], y[:cut]),
+        Examples(x[cut:], y[cut:]),
+        Examples(x[:0], y[:0]),
+    )
+    return Data(train, val, test, names[column], table.target_name)
+
+
+def _correlation(x: np.ndarray, y: np.ndarray) -> float:
+    return abs(float(np.corrcoef(x, y)[0, 1])) if np.ptp(x) and np.ptp(y) else 0.0

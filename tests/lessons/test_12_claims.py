@@ -1,0 +1,112 @@
+"""Each claim in the prose of lesson 12, and its last cell on a student's own file."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
+
+from helpers import load_table
+from helpers.explorers.parts import LAMS
+from helpers.own_data import one_feature
+from helpers.paths import DATA
+from kit.solved import drawn, solved
+
+
+@pytest.fixture
+def lesson():
+    return solved(12)
+
+
+def test_the_gaugings_are_thin_at_high_water(lesson):
+    lesson.says("Three quarters of the gaugings are below 1.2 m", "Only three are above 2.5 m")
+    lesson.says("alone at 3.8 m", "from 40 to 840", "The newest gaugings come first")
+    x, y = lesson.names["x"], lesson.names["y"]
+    assert (len(x), np.mean(x < 1.2), np.sum(x > 2.5), round(x[-1], 1)) == (28, 0.75, 3, 3.8)
+    assert (round(y.min(), -1), round(y.max(), -1)) == (40, 840)
+    dates = [line[:10] for line in (DATA / "rivers/green_river.csv").read_text().split("\n")[1:-1]]
+    assert dates == sorted(dates, reverse=True) and dates[-1].startswith("2011")
+    assert np.corrcoef(np.log(x), np.log(y))[0, 1] > 0.998
+
+
+def test_the_two_diagnoses(lesson):
+    lesson.says("cut the validation error by more than half", "thousands of times the baseline")
+    line, wild = (
+        lesson.cell("diagnose(LinearRegression").value,
+        lesson.cell("diagnose(degree_8").value,
+    )
+    assert line.too_little_data and line.remedies[0].name == "polynomial terms"
+    assert line.remedies[0].validation_error < line.validation_error / 2
+    assert wild.wild and wild.validation_error > 2000 * wild.baseline
+
+
+def test_degree_8_extrapolates_wildly_and_the_star_is_luck(lesson):
+    lesson.says("No training gauging is above 3 m", "leaves the plot almost at once", "won by luck")
+    explorer = lesson.explorers[0]
+    assert lesson.names["train"].x.max() < 3
+    x, curve = drawn(explorer, 0, "model", lam=0, degree=8)
+    assert (curve[x > 3.1] < explorer.panels[0].y.low).all()
+    lam, degree = drawn(explorer, 3, "best")
+    errors, star = drawn(explorer, 2, "validation", degree=8)[1], LAMS.index(lam)
+    assert degree == 8 and min(errors[star - 2], errors[star + 2]) > 50 * errors[star]
+
+
+def test_the_logs_beat_every_lambda(lesson):
+    lesson.says("misses by about 4%", "about 20%", "wins with 2.8%", "degree 8 still overfits")
+    names = lesson.names
+    rows = lesson.cell("left_out_miss").printed.replace("%", "").splitlines()[1:]
+    table = {int(row.split()[0]): [float(v) for v in row.split()[1:]] for row in rows}
+    assert np.round(table[1]).tolist() == [20, 4] and table[8][1] > 15
+    assert table[3][1] == 2.8 == min(map(min, table.values()))
+    miss, plain = names["left_out_miss"], names["predict_plain"]
+    assert min(miss(plain, degree, lam) for degree in range(1, 11) for lam in names["lams"]) > 3
+
+    cubic = make_pipeline(PolynomialFeatures(3), LinearRegression())
+    logs = cross_val_predict(
+        cubic, np.log(names["x"])[:, None], np.log(names["y"]), cv=LeaveOneOut()
+    )
+    due = 100 * np.sqrt(np.mean((np.exp(logs) / names["y"] - 1) ** 2))
+    assert miss(names["predict_with_logs"], 3) == approx(due)
+
+
+def test_the_test_set_has_no_flood(lesson):
+    lesson.says("Below: 2.2%", "no level above 2.2 m")
+    assert "2.2 %" in lesson.cell("on the test set").printed and lesson.names["x_test"].max() < 2.2
+
+
+@pytest.fixture
+def sales(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = [
+        f"{a:.1f};{b:.1f};{b * b + rng.normal():.2f};{'yes' if b > 5 else 'no'}"
+        for a, b in rng.uniform(0, 9, (60, 2))
+    ]
+    text = "\n".join(["Sales, 2026", "", "Rain;Advert spend;Profit;Good", *rows]).replace(".", ",")
+    (tmp_path / "sales.csv").write_text(text, encoding="utf-8-sig")
+    return tmp_path / "sales.csv"
+
+
+def test_the_last_cell_takes_a_students_file(lesson, sales, capsys):
+    source = lesson.cell("provo_river").source.replace('"q"', '"profit"')
+    source = source.replace('DATA / "rivers" / "provo_river.csv"', repr(str(sales)))
+    exec(source.replace("\nexplore(", "\nshown = explore("), names := dict(lesson.names))
+    assert names["shown"].panels[0].x.label == "Advert spend"
+    assert (
+        "Exploring 'Advert spend'" in (printed := capsys.readouterr().out)
+        and "high bias" in printed
+    )
+
+
+def test_one_feature_keeps_every_pair_and_names_what_it_cannot_do(sales):
+    table = load_table(sales, target="profit")
+    data = one_feature(table, "RAIN")
+    assert (len(data.train.y), len(data.val.y)) == (42, 18)
+    assert {*zip(data.train.x, data.train.y), *zip(data.val.x, data.val.y)} == {
+        *zip(table.X[:, 0], table.y)
+    }
+    with pytest.raises(ValueError, match="no column 'snow'"):
+        one_feature(table, "snow")
+    with pytest.raises(ValueError, match="holds classes"):
+        one_feature(load_table(sales, target="good"))
