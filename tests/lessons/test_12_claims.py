@@ -95,7 +95,7 @@ def test_the_last_cell_takes_a_students_file(lesson, sales, capsys):
     assert names["shown"].panels[0].x.label == "Advert spend"
     assert (
         "Exploring 'Advert spend'" in (printed := capsys.readouterr().out)
-        and "high bias" in printed
+        and "High bias:" in printed
     )
 
 
