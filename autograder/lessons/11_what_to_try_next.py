@@ -14,7 +14,7 @@
 from helpers import answer, check
 from helpers.clinic.chart import method_chart
 from helpers.clinic.year import Clinic
-from helpers.explorers.clinic import examine, practice, traps
+from helpers.explorers.clinic import examine, look_for_clues, practice, traps
 
 # %% [markdown]
 # ## Three numbers, two steps
@@ -82,7 +82,8 @@ check("diagnosis", diagnosis)
 # **cured** when its validation error reaches the **goal**: no more than twice its baseline.
 #
 # Start with three practice cases, where the weeks are free. The plots divide each error by the
-# baseline, so 1 is as good as a model can be.
+# baseline, so 1 is as well as a model can do on new examples. An error too small for the scale
+# sits on its bottom edge.
 #
 # **Predict:** the orchard's owner is about to spend six months on more examples. Read the three
 # numbers below. What will the validation error be afterwards?
@@ -144,8 +145,7 @@ clinic = Clinic(my_name)
 clinic
 
 # %% [markdown]
-# Examine each case before you spend anything. Looking is free. Start with the three numbers and the
-# learning curve; we will come to the other two panels.
+# Examine each case before you spend anything. Looking is free.
 
 # %%
 examine(clinic)
@@ -201,6 +201,13 @@ check("my_diagnoses", my_diagnoses)
 # | | a few large weights, and many tiny ones | most of the features are clutter |
 # | | neither of those | every feature matters, and 60 examples cannot pin them all down |
 #
+# The explorer now has two more panels: each miss against its prediction, and the size of each
+# weight.
+
+# %%
+look_for_clues(clinic)
+
+# %% [markdown]
 # You have **52 weeks** for all six cases. For each, find the **quickest remedy that cures it**.
 # Every trial starts from the case as it arrived, so remedies do not add up.
 #
@@ -211,7 +218,7 @@ check("my_diagnoses", my_diagnoses)
 
 # %%
 # Your trials go here, each on a line like this one, without the #:
-# clinic.treat("A", "more examples")
+# clinic.treat("A", "smaller lambda")
 
 clinic.report()
 
@@ -301,7 +308,7 @@ check("cure_e_and_f", cure_e_and_f)
 #
 # The recipe is: read three numbers, and apply a remedy for the verdict. It is only as good as those
 # numbers. Here are four stories from the dam, each really run, in three steps: the symptom, what
-# happens if we follow the recipe, and a closer look.
+# happens if we follow the recipe, and the truth.
 #
 # **Predict:** stop after the second step of each story. What has really gone wrong?
 
@@ -309,18 +316,36 @@ check("cure_e_and_f", cure_e_and_f)
 traps()
 
 # %% [markdown]
-# 1. **The noise floor.** The errors look like high bias, yet more flexibility does not help. The
-#    **noise floor** is the error that noise alone causes, and the new meter's is far above what its
-#    brochure says. The model was fine, and the baseline was wrong.
-# 2. **A leak.** The validation error is far *below* the baseline, which no honest model can manage.
-#    A **leak** lets the answer into the features: the bill is worked out from the very flow that we
-#    want to predict. Ask of each feature whether you will have it in time.
-# 3. **Shifted data.** The gap looks like high variance, yet ten times the examples do not close it.
-#    The data has **shifted**: the two sets come from different conditions. The model does well on
-#    new summer days, so it has not overfitted. It needs winter readings.
-# 4. **An optimiser that stopped early.** This looks like high bias too. But the same model reaches
-#    the baseline when descent is allowed to finish. Before you blame a model, check that its cost
-#    has stopped falling.
+# Open each explanation when you have made your guess, and seen the third step.
+#
+# <details><summary>Story 1</summary>
+#
+# The errors look like high bias, yet more flexibility does not help. The **noise floor** is the
+# error that noise alone causes, and the new meter's is far above what its brochure says. The model
+# was fine, and the baseline was wrong.
+#
+# </details>
+# <details><summary>Story 2</summary>
+#
+# The validation error is far *below* the baseline, which should make you suspicious. This is a
+# **leak**: the answer has got into the features. The bill is worked out from the very flow that we
+# want to predict. Ask of each feature whether you will have it in time.
+#
+# </details>
+# <details><summary>Story 3</summary>
+#
+# The gap looks like high variance, yet ten times the examples do not close it. This is **shifted
+# data**: the two sets come from different conditions. The model does well on new summer days, so it
+# has not overfitted. It needs winter readings, and then a curve that can follow them.
+#
+# </details>
+# <details><summary>Story 4</summary>
+#
+# This looks like high bias too, but **the optimiser stopped early**. The same model reaches the
+# baseline when descent is allowed to go on. Before you blame a model, check that its cost has
+# stopped falling.
+#
+# </details>
 #
 # ## Check your understanding
 
@@ -362,7 +387,8 @@ traps()
 #
 # - Diagnose before you spend. Baseline to training error is bias; on to validation is variance.
 # - Try the quickest remedy for that fault first, and measure what it bought.
-# - When a remedy that should work does not, doubt the baseline, the data and the optimiser.
+# - The recipe misleads when the baseline is below the noise floor, when the answer leaks into the
+#   features, when the data has shifted, or when the optimiser stops early.
 #
 # Here is the whole method on one page. To keep a copy, run `method_chart("method.pdf")`.
 

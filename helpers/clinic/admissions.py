@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.random import RandomState
+from threadpoolctl import threadpool_limits
 
 from helpers.clinic.cases import (
     CURED,
@@ -49,7 +50,8 @@ def is_a_name(name: str) -> bool:
 
 def cases_for(name: str, letters: str = LETTERS) -> dict[str, Case]:
     """The cases of whoever has this name, by letter."""
-    return {letter: _admit(bare(name), letter) for letter in letters}
+    with threadpool_limits(1):  # on matrices this small, threads get in each other's way
+        return {letter: _admit(bare(name), letter) for letter in letters}
 
 
 def practice_cases() -> dict[str, Case]:

@@ -24,7 +24,7 @@ class Step:
 
 
 def all_traps() -> list[list[Step]]:
-    """For each trap: the symptom, what following the recipe gives, and a closer look."""
+    """For each trap: the symptom, what following the recipe gives, and the truth."""
     return [trap(RandomState(11)) for trap in (noise_floor, leak, shift, early_stop)]
 
 
@@ -55,7 +55,7 @@ def leak(rng: RandomState) -> list[Step]:
     X = with_bill(train)
     theta = fit(X, train.y, 0)
     opening = "We add a feature: each day's water bill."
-    launch = "We put it to work, where the latest bill is yesterday's."
+    launch = "We put it to work. There, the latest bill is yesterday's."
     return [
         _measured(opening, theta, X, train, with_bill(val), val),
         _measured(launch, theta, X, train, with_bill(later, late=True), later),

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from helpers.clinic.admissions import practice_cases
 from helpers.clinic.cases import EXAMPLES, MORE_EXAMPLES, WEEKS, Case
@@ -20,7 +20,7 @@ from helpers.view.description import number
 # Dividing by the baseline lets cases in different units share one axis.
 ERRORS = Axis("Error ÷ baseline (log scale)", 0.1, 300, "log")
 LEVEL = Rule(y=1, style=BASELINE, label="baseline")
-STEPS = ["the symptom", "the recipe", "a closer look"]
+STEPS = ["symptom", "recipe", "truth"]
 
 
 def _curve(case: Case, sizes: Any, orders: int) -> np.ndarray:
@@ -44,15 +44,16 @@ def practice() -> Explorer:
     cases, remedies = practice_cases(), ["none", *WEEKS]
     sizes = np.array([10, 15, 22, 30, 45, EXAMPLES, 100, 200, MORE_EXAMPLES])
 
-    @cache
     def treated(case: str, remedy: str) -> Case:
         return cases[case] if remedy == "none" else cases[case].after(remedy)
 
-    @cache
-    def curves(case: str, remedy: str) -> np.ndarray:
-        now, errors = treated(case, remedy), np.full((2, len(sizes)), np.nan)
+    def curve(now: Case) -> np.ndarray:
+        errors = np.full((2, len(sizes)), np.nan)
         errors[:, sizes <= now.m] = _curve(now, sizes[sizes <= now.m], orders=3)
         return errors
+
+    with threadpool_limits(1):  # on matrices this small, threads get in each other's way
+        curves = {(c, r): curve(treated(c, r)) for c in cases for r in remedies}
 
     def read(case: str, remedy: str) -> str:
         if remedy == "none":
@@ -61,12 +62,12 @@ def practice() -> Explorer:
 
     across = Axis("Training examples used (log scale)", 9, 1.1 * MORE_EXAMPLES, "log")
     before = both_errors(
-        sizes, lambda case: curves(case, "none")[0], lambda case: curves(case, "none")[1], True
+        sizes, lambda case: curves[case, "none"][0], lambda case: curves[case, "none"][1], True
     )
     after = both_errors(
         sizes,
-        lambda case, remedy: curves(case, remedy)[0],
-        lambda case, remedy: curves(case, remedy)[1],
+        lambda case, remedy: curves[case, remedy][0],
+        lambda case, remedy: curves[case, remedy][1],
         True,
     )
     return Explorer(
@@ -80,9 +81,16 @@ def practice() -> Explorer:
 
 
 def examine(clinic: Clinic) -> Explorer:
+    """The first panel of `look_for_clues`: all that a diagnosis needs."""
+    whole = look_for_clues(clinic)
+    return Explorer(whole.sliders, whole.panels[:1], whole.sentence)
+
+
+def look_for_clues(clinic: Clinic) -> Explorer:
     """The learning curve, the misses and the weights of each case, as it arrived."""
     cases, sizes = clinic.cases, np.arange(10, EXAMPLES + 1, 5)
-    curves = {letter: _curve(case, sizes, orders=6) for letter, case in cases.items()}
+    with threadpool_limits(1):
+        curves = {letter: _curve(case, sizes, orders=6) for letter, case in cases.items()}
     ranks = np.arange(1, 53)
 
     def scatter(letter: str) -> np.ndarray:
@@ -96,9 +104,9 @@ def examine(clinic: Clinic) -> Explorer:
         return np.outer(np.pad(ordered / ordered[0], (0, len(ranks) - len(ordered))), [0, 1])
 
     def read(case: str) -> str:
-        notes = cases[case]
+        notes, title = cases[case], "Case" if clinic.name else "Visitor's case"
         return (
-            f"Case {case} predicts {notes.client} from {len(notes.columns)} features, with "
+            f"{title} {case} predicts {notes.client} from {len(notes.columns)} features, with "
             f"λ = {notes.lam:g}. {_errors(notes)}"
         )
 

@@ -1,0 +1,273 @@
+# %% [markdown]
+# # 10. Network size
+#
+# **How large should a neural network be?** A small one may be too simple, and a large one has
+# thousands of parameters to overfit with. You already have the tools to decide.
+#
+# In about **30 minutes** you will learn to:
+#
+# - say what a neural network computes, and count its parameters;
+# - recognise high bias and high variance in networks of different sizes;
+# - choose a size and a λ on the validation set, then test once.
+
+# %% setup="setup"
+import numpy as np
+
+from helpers import answer, check
+from helpers.explorers.networks import explore_networks
+from helpers.networks import digit_sets, draw_network, show_digits, train_all, train_network
+
+(X, y), (X_val, y_val), (X_test, y_test) = digit_sets()
+baseline = 0.02
+
+# %% [markdown]
+# ## Reading handwriting
+#
+# Each example is a real handwritten digit, scanned at 8 × 8 pixels. So it has 64 features, one for
+# the darkness of each pixel, and its label is the digit, from 0 to 9. They were collected by E.
+# Alpaydin and C. Kaynak, and come with scikit-learn, a library of ready-made models.
+
+# %%
+print(len(y), "training,", len(y_val), "validation and", len(y_test), "test examples")
+show_digits(X, y)
+
+# %% [markdown]
+# Our measure is the 0/1 error: the fraction of digits that are misread. A good model with several
+# times our training data misreads 1 or 2 in 100, so we take 0.02 as the baseline.
+#
+# ## What a network is
+#
+# In lesson 5 we invented features by hand: the powers of $x$. But which features tell a 3 from an
+# 8? A **neural network** learns its own.
+#
+# It is built from **units**. A unit takes a weighted sum of its inputs, adds an intercept, and
+# bends the result with tanh, an S-shaped curve that runs from −1 to 1:
+#
+# $$\text{output} = \tanh(\theta_0 + \theta_1 x_1 + \dots + \theta_n x_n)$$
+#
+# That is much like a small logistic regression. A **layer** is a row of units that share the same
+# inputs, each with its own θ. One layer's outputs are the next layer's inputs.
+
+# %%
+draw_network([3, 4, 4, 2])
+
+# %% [markdown]
+# Each grey circle is a unit, and each line is a weight. The last layer, the **output layer**, has
+# one unit for each label. It gives each a score, and the highest score is the prediction.
+#
+# The layers before it are **hidden layers**, and their outputs are the learned features. We call
+# the number of hidden layers the **depth**, and the number of units in each the **width**. This
+# network has depth 2 and width 4.
+#
+# ## Exercise: count the parameters
+#
+# Write `count_parameters`. Its `sizes` lists the number of inputs, and then the number of units in
+# each layer. The network above is `[3, 4, 4, 2]`, and has 46 parameters.
+#
+# Every unit has one weight for each of its inputs, and one intercept. (Other books call the
+# intercept a "bias". It has nothing to do with high bias.)
+
+
+# %% exercise="count_parameters"
+def count_parameters(sizes):
+    """Return the number of weights and intercepts. `sizes` is a list of two or more numbers."""
+    ### BEGIN SOLUTION
+    total = 0
+    for i in range(1, len(sizes)):
+        total += sizes[i] * (sizes[i - 1] + 1)
+    return total
+    ### END SOLUTION
+
+
+# %% check="count_parameters" points=2
+check("count_parameters", count_parameters)
+
+# %% [markdown] tags=["hints"]
+# 1. Work out the picture by hand first. How many parameters has one unit of the first hidden layer?
+#    How many has that whole layer?
+# 2. A layer's count depends on two neighbouring entries of `sizes`. The inputs have no parameters
+#    of their own.
+
+# %% [markdown]
+# **Predict:** our networks have 64 inputs and 10 outputs. How wide can one hidden layer be before
+# there are more parameters than our 300 training examples?
+
+# %%
+for hidden in [[1], [4], [16], [64], [64, 64], [64, 64, 64]]:
+    print(f"hidden layers {str(hidden):12} {count_parameters([64, *hidden, 10]):6,} parameters")
+
+# %% [markdown]
+# A width of 4 is already past it, and the largest network has over 40 parameters for each example.
+#
+# ## Small, then large
+#
+# Training works as it did in lesson 3: an optimiser follows the gradient of a cost. The cost is
+# lesson 8's, extended to ten labels, and λ penalises the weights as before. One thing is new. This
+# cost has many valleys, so the result depends on the random weights that training starts from.
+# Your figures may differ a little from a neighbour's.
+#
+# `train_network` has scikit-learn take up to 100 steps, and returns the network. Its `predict`
+# method gives a label for each row. It adds the intercepts itself, so `X` has no column of ones.
+#
+# **Predict:** which fault will a network of width 1 have? And one of width 64?
+
+
+# %%
+def try_network(width, lam):
+    network = train_network(X, y, width, depth=1, lam=lam)
+    print(f"width {width}, λ = {lam}")
+    print(f"  training error:   {np.mean(network.predict(X) != y):.3f}")
+    print(f"  validation error: {np.mean(network.predict(X_val) != y_val):.3f}")
+
+
+try_network(width=1, lam=0)
+try_network(width=64, lam=0)
+
+# %% [markdown]
+# The small network misreads most of its own training digits: high bias. It has to squeeze each
+# picture into a single number. The large one reads every training digit perfectly, yet its
+# validation error is several times the baseline: high variance.
+#
+# We could look for a size in between. Or we could keep the large network, and restrain it.
+#
+# **Predict:** what will a small penalty do to each error?
+
+# %%
+try_network(width=64, lam=0.3)
+
+# %% [markdown]
+# The training error stays at about 0, and the validation error falls. Many different weights fit
+# the training digits, and the penalty picks small ones, which carry over better to new digits.
+#
+# ## Sixty networks
+#
+# Now try four widths and five values of λ, at each of three depths. A **trial** is one trained
+# network, with its settings. Notice how long each depth takes.
+
+# %%
+widths, lams = [1, 4, 16, 64], [0, 0.03, 0.3, 3, 30]
+one_layer = train_all(X, y, widths, depth=1, lams=lams)
+
+# %%
+two_layers = train_all(X, y, widths, depth=2, lams=lams)
+
+# %%
+three_layers = train_all(X, y, widths, depth=3, lams=lams)
+trials = one_layer + two_layers + three_layers
+
+# %% [markdown]
+# The explorer shows both errors, with an error of 0 on the bottom edge. Below them are each
+# network's training time, and the 64 weights of one unit in the first hidden layer, laid out like
+# the pixels. Ink on a blue pixel raises that unit's output, and ink on an orange one lowers it.
+#
+# **Predict:** give each its best λ. Which does better: width 4, with about as many parameters as
+# examples, or width 64, with thousands more?
+
+# %%
+explore_networks(trials, X, y, X_val, y_val, baseline)
+
+# %% [markdown]
+# - At width 1, try every depth and λ. Can anything rescue it?
+# - At width 64 and depth 1, raise λ from 0 to 30. Watch the errors, and the unit's weights.
+# - Go back to λ = 0.3, and add layers. What do they buy, and what do they cost?
+#
+# Nothing rescues width 1, and width 4 stays far behind. The best networks are wide, with a small
+# penalty. At λ = 30, even the widest network has high bias.
+#
+# At λ = 0 the unit keeps its random starting weights on the left and right edges, where there is
+# hardly ever ink. A penalty clears those away, and leaves the weights that earn their place.
+#
+# Extra layers buy little or nothing on these small pictures, and take longer to train. That is the
+# usual bargain: with a well-chosen λ, a network that is too large costs time rather than accuracy.
+#
+# ## Exercise: choose, then test
+#
+# Write `choose_network`. It is given a list of networks that are already trained.
+#
+# 1. Choose the one with the lowest 0/1 error on the validation set. If several tie, take the first.
+# 2. Return its position in the list, counting from 0, and its 0/1 error on the test set.
+#
+# The check uses simple stand-ins for networks, which have the same `predict` method.
+
+
+# %% exercise="choose_network"
+def choose_network(networks, X_val, y_val, X_test, y_test):
+    """Return (the winner's position in `networks`, its test error): two numbers."""
+    ### BEGIN SOLUTION
+    validation = [np.mean(network.predict(X_val) != y_val) for network in networks]
+    position = np.argmin(validation)
+    return position, np.mean(networks[position].predict(X_test) != y_test)
+    ### END SOLUTION
+
+
+# %% check="choose_network" points=3
+check("choose_network", choose_network)
+
+# %% [markdown] tags=["hints"]
+# 1. This has the shape of lesson 6's `choose_and_test`, with nothing left to fit. `try_network`
+#    shows how to measure one error.
+# 2. `X_test` and `y_test` should appear once in your code, after the choice is made.
+
+# %% [markdown]
+# **Predict:** will the test error reach the baseline?
+
+# %%
+networks = [trial.network for trial in trials]
+position, test_error = choose_network(networks, X_val, y_val, X_test, y_test)
+print(f"chosen: {trials[position]}   test error: {test_error:.3f}")
+
+predicted = networks[position].predict(X_test)
+wrong = predicted != y_test
+show_digits(X_test[wrong], [f"{a} as {b}" for a, b in zip(y_test[wrong], predicted[wrong])])
+
+# %% [markdown]
+# Not quite. It misreads about one digit in twenty, and the pictures show some of them. Several wide
+# networks were close on validation, so another run might choose another. The test error is the
+# figure to report, whichever won.
+#
+# The winner's training error is about 0, so what remains is variance. A larger λ has done what it
+# can. The next thing to try is more examples.
+#
+# ## Check your understanding
+
+# %% [markdown] tags=["question"]
+# The baseline is 0.02. A network has training error 0.20 and validation error 0.22. What is worth
+# trying?
+#
+# - [x] More hidden units.
+#   > It cannot fit its own training set, so it has high bias. A wider network is more flexible.
+# - [ ] A larger λ.
+#   > That treats high variance, and the gap here is small. It would raise the training error.
+# - [ ] More training examples.
+#   > They would narrow the gap, which is only 0.02. The training error would stay high.
+
+# %% [markdown] tags=["question"]
+# A network has ten times as many parameters as training examples. What follows?
+#
+# - [ ] It must do worse than a network with fewer parameters than examples.
+#   > Width 1 was our only such size, and it did worst of all.
+# - [ ] It cannot be trained.
+#   > Ours took moments. There are many good fits, and the optimiser finds one.
+# - [x] It may overfit, so choose λ on the validation set.
+#   > The count says what a network could do. The validation error says what it does.
+
+# %% [markdown] tags=["question"]
+# You compare 60 networks, and report the winner's validation error as its error on new digits. What
+# is wrong with that figure?
+#
+# - [ ] Nothing: no network was trained on the validation set.
+#   > None was trained on it, but one was chosen by it.
+# - [x] It tends to be too low.
+#   > The best of 60 close scores is partly luck. Only the test set had no say in the choice.
+# - [ ] It tends to be too high.
+#   > Keeping the lowest of many noisy figures pushes the result down.
+
+# %% [markdown]
+# ## Summary
+#
+# - A network's hidden layers learn features. Its width and depth set its flexibility, as the degree
+#   did for a polynomial.
+# - A small network is quick, and risks high bias. A large one is slower, and risks high variance.
+# - A large network with a well-chosen λ usually does best. Choose on validation, and test once.
+#
+# **Next:** [11. What to try next](11_what_to_try_next.ipynb) puts you in charge of a clinic.

@@ -1,0 +1,111 @@
+"""Spending the budget, and how answers are checked and graded."""
+
+import matplotlib.pyplot as plt
+import pytest
+
+from autograder.catalogue.lesson11 import answers_for
+from autograder.hidden import check_hidden
+from helpers import CheckFailed, check
+from helpers.clinic import year
+from helpers.clinic.cases import WEEKS
+from helpers.clinic.chart import method_chart
+from helpers.clinic.year import Clinic
+
+NAME = "Grace Hopper"  # A needs more examples, and B a smaller λ
+
+
+@pytest.fixture(autouse=True)
+def new_year(monkeypatch):
+    monkeypatch.setattr(year, "_trials_by_name", {})
+    yield
+    plt.close("all")
+
+
+def mistake(run, *arguments):
+    with pytest.raises(CheckFailed) as caught:
+        run(*arguments)
+    return caught.value.mistake
+
+
+def test_running_cells_again_neither_charges_twice_nor_forgets(capsys):
+    Clinic(NAME).treat("A", "more examples")
+    first = capsys.readouterr().out
+    again = Clinic(" grace  HOPPER")
+    assert again.weeks_left == 26
+    again.treat("a", "More_Examples")
+    assert capsys.readouterr().out == first and "cured!" in first
+    assert again.weeks_left == 26 and Clinic("Emmy Noether").weeks_left == 52
+
+
+def test_a_trial_that_cannot_be_afforded_shows_no_result(capsys):
+    clinic = Clinic(NAME)
+    clinic.treat("B", "smaller lambda")
+    clinic.treat("E", "more examples")
+    capsys.readouterr()
+    clinic.treat("A", "more examples")
+    assert capsys.readouterr().out.endswith("not run. It takes 26 weeks, and you have 25 left.\n")
+    clinic.report()
+    assert capsys.readouterr().out == "Cured: B. Weeks left: 25.\n"
+    bars = plt.gcf().axes[0].patches
+    assert [(bar.get_x(), bar.get_width()) for bar in bars] == [(0, 1), (1, 26)]
+
+
+@pytest.mark.parametrize(
+    "trial", [("G", "larger λ"), ("A", "more data"), ("larger λ", "A"), (1, 2)]
+)
+def test_a_slip_of_the_keyboard_costs_nothing(trial):
+    clinic = Clinic(NAME)
+    with pytest.raises(ValueError, match="Choose from"):
+        clinic.treat(*trial)
+    assert clinic.weeks_left == 52
+
+
+@pytest.mark.parametrize("name", ["", "  ", "?", "...", "Your Name", "YOUR_NAME_HERE", "<name>"])
+def test_a_placeholder_is_a_visitor_and_earns_nothing(name):
+    assert "visitor" in repr(Clinic(name))
+
+    def answer():
+        return name, answers_for("", "AB")
+
+    assert mistake(check, "cure_a_and_b", answer) == "no-name"
+    assert mistake(check_hidden, "cure_a_and_b", answer, 3) == "no-name"
+
+
+def test_the_visible_check_passes_every_pair_and_grading_only_one():
+    passed = []
+    for pair in [{"A": a, "B": b} for a in WEEKS for b in WEEKS]:
+        check("cure_a_and_b", lambda pair=pair: (NAME, pair))
+        try:
+            check_hidden("cure_a_and_b", lambda pair=pair: (NAME, pair), 3)
+            passed.append(pair)
+        except CheckFailed as failed:
+            assert failed.mistake in ("no-cure-a", "no-cure-b")
+    assert passed == [{"A": "more examples", "B": "smaller λ"}]
+
+
+def test_a_slow_cure_and_a_neighbours_answers_fail():
+    slow = {"C": "more examples", "D": "larger λ"}
+    assert mistake(check_hidden, "cure_c_and_d", lambda: (NAME, slow), 3) == "slow-cure-c"
+    copied = answers_for("Ada Lovelace", "ABCDEF")
+    assert mistake(check_hidden, "my_diagnoses", lambda: (NAME, copied), 3) == "misdiagnosed-a"
+
+
+def test_any_spelling_of_a_right_answer_passes():
+    def answer():
+        return ["GRACE hopper ", {"b": "Smaller Lambda", " A": "more_examples"}]
+
+    check("cure_a_and_b", answer)
+    check_hidden("cure_a_and_b", answer, 3)
+
+
+def test_a_case_cannot_be_answered_twice():
+    hedged = {"A": "more examples", "a": "larger λ", "B": "smaller λ"}
+    assert mistake(check_hidden, "cure_a_and_b", lambda: (NAME, hedged), 3) == "other-cases"
+
+
+def test_the_chart_saves_as_one_a4_page_and_names_every_remedy(tmp_path):
+    method_chart(str(tmp_path / "method.pdf"))
+    assert b"/Count 1 " in (tmp_path / "method.pdf").read_bytes()
+    assert (plt.gcf().get_size_inches() * 25.4).round().tolist() == [210, 297]
+    words = " ".join(text.get_text() for text in plt.gcf().axes[0].texts)
+    assert all(remedy in words for remedy in WEEKS)

@@ -1,0 +1,138 @@
+"""Each claim in the prose of lesson 10.
+
+Training takes another path on another processor, so each claim must hold from several starts.
+"""
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.svm import SVC
+
+from autograder.hidden import check_hidden
+from helpers import check
+from helpers.networks import digit_sets, train_all, train_network
+from kit.solved import drawn, says, solved
+
+(X, Y), (X_VAL, Y_VAL), (X_TEST, Y_TEST) = digit_sets()
+WIDTHS, LAMS, BASELINE = [1, 4, 16, 64], [0, 0.03, 0.3, 3, 30], 0.02
+
+
+class Run:
+    """Sixty networks from one seed. Arrays are indexed by depth, width and λ."""
+
+    def __init__(self, trials):
+        self.networks = np.array([t.network for t in trials], dtype=object).reshape(3, 4, 5)
+        self.training, self.validation = self.errors(X, Y), self.errors(X_VAL, Y_VAL)
+        self.best = np.unravel_index(self.validation.argmin(), self.validation.shape)
+
+    def errors(self, X, y):
+        return np.vectorize(lambda network: 1 - network.score(X, y))(self.networks)
+
+
+@pytest.fixture(scope="module", params=range(4))
+def run(request):
+    if request.param == 0:
+        return Run(solved(10).names["trials"])
+    return Run([t for d in (1, 2, 3) for t in train_all(X, Y, WIDTHS, d, LAMS, request.param)])
+
+
+def test_the_baseline_is_what_a_good_model_reaches_with_more_data():
+    solved(10).says("several times our training data misreads 1 or 2 in 100")
+    model = SVC().fit(np.r_[X, X_VAL], np.r_[Y, Y_VAL])
+    assert 0.005 < 1 - model.score(X_TEST, Y_TEST) < 0.025
+
+
+def test_the_counts_are_scikit_learns():
+    lesson = solved(10)
+    lesson.says("has 46 parameters", "A width of 4 is already past it", "over 40 parameters for")
+    count = lesson.names["count_parameters"]
+    assert count([3, 4, 4, 2]) == 46
+    assert count([64, 3, 10]) < len(Y) < count([64, 4, 10]) and count([64] * 4 + [10]) > 40 * len(Y)
+    for t in lesson.names["trials"]:
+        due = sum(part.size for part in t.network.coefs_ + t.network.intercepts_)
+        assert count([64, *[t.width] * t.depth, 10]) == due
+        assert (due < len(Y)) == (t.width == 1)
+
+
+def test_small_underfits_and_large_overfits(run):
+    solved(10).says("misreads most of its own training digits", "every training digit perfectly")
+    solved(10).says("validation error is several times the baseline")
+    assert run.training[0, 0, 0] > 0.5
+    assert run.training[0, 3, 0] == 0 and run.validation[0, 3, 0] > 3 * BASELINE
+
+
+def test_the_small_network_has_not_merely_stopped_early():
+    assert 1 - train_network(X, Y, 1, 1, 0, steps=3000).score(X, Y) > 0.4
+
+
+def test_a_small_penalty_helps(run):
+    solved(10).says("The training error stays at about 0, and the validation error falls")
+    assert run.training[0, 3, 2] < 0.01
+    assert run.validation[0, 3, 2] < run.validation[0, 3, 0] - 0.01
+
+
+def test_wide_networks_with_a_small_penalty_do_best(run):
+    solved(10).says("Nothing rescues width 1, and width 4 stays far behind")
+    solved(10).says("wide, with a small penalty", "even the widest network has high bias")
+    assert run.training[:, 0].min() > 0.3
+    assert run.validation[:, 1].min() > 2 * run.validation.min()
+    assert WIDTHS[run.best[1]] >= 16 and LAMS[run.best[2]] in (0.03, 0.3)
+    assert (run.training[:, 3, 4] > 5 * BASELINE).all()
+
+
+def test_the_penalty_clears_the_edges(run):
+    solved(10).says("where there is hardly ever ink", "A penalty clears those away")
+    edges = np.isin(np.arange(64) % 8, [0, 7])
+    assert X[:, edges].mean() < 0.01
+
+    def on_the_edges(network):
+        weights = np.abs(network.coefs_[0])
+        strongest = weights[:, np.linalg.norm(weights, axis=0).argmax()]
+        return strongest[edges].mean() / strongest.max()
+
+    free, _, *penalised = map(on_the_edges, run.networks[0, 3])
+    assert max(penalised) < free / 2
+
+
+def test_depth_buys_little_and_costs_work(run):
+    solved(10).says("Extra layers buy little or nothing", "take longer to train")
+    best = run.validation[:, 3].min(axis=1)
+    assert best[1:].min() > best[0] - 0.01 and best.max() < best[0] + 0.02
+    work = [n.n_iter_ * sum(w.size for w in n.coefs_) for n in run.networks[:, 3, 2]]
+    assert work[0] < work[1] < work[2]
+
+
+def test_the_winner_misreads_about_one_in_twenty(run):
+    solved(10).says("about one digit in twenty", "Several wide networks were close on validation")
+    solved(10).says("The winner's training error is about 0")
+    assert 0.03 < 1 - run.networks[run.best].score(X_TEST, Y_TEST) < 0.07
+    assert (run.validation < run.validation.min() + 0.01).sum() >= 3
+    assert run.training[run.best] < 0.01
+
+
+def test_more_examples_would_help():
+    solved(10).says("The next thing to try is more examples")
+    few, many = (
+        1 - train_network(*rows, 64, 1, 0.3).score(X_TEST, Y_TEST)
+        for rows in [(X, Y), (np.r_[X, X_VAL], np.r_[Y, Y_VAL])]
+    )
+    assert many < 0.75 * few
+
+
+def test_the_explorer_shows_the_networks_own_errors():
+    lesson = solved(10)
+    due = Run(lesson.names["trials"]).validation
+    state = {"width": 16, "depth": 2, "lam": 3}
+    assert drawn(lesson.explorers[0], 0, "validation", **state)[1] == approx(due[1, :, 3])
+    assert drawn(lesson.explorers[0], 1, "validation", **state)[1] == approx(due[1, 2])
+    assert f"{due[1, 2, 3]:.3f}. 1,482 parameters" in says(lesson.explorers[0], **state)
+
+
+def test_choosing_by_scikit_learns_score_passes():
+    def choose_network(networks, X_val, y_val, X_test, y_test):
+        best = max(networks, key=lambda network: network.score(X_val, y_val))
+        return networks.index(best), 1 - best.score(X_test, y_test)
+
+    check("choose_network", choose_network)
+    for seed in range(20):
+        check_hidden("choose_network", choose_network, seed)

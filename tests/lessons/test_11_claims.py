@@ -1,0 +1,82 @@
+"""Each claim in the prose of lesson 11. tests/clinic holds those about every student's cases."""
+
+import re
+
+from pytest import approx
+
+from autograder.clinic_key import cures_of, diagnosis_of, verdict
+from helpers.clinic.admissions import practice_cases
+from helpers.clinic.cases import WEEKS
+from helpers.clinic.traps import all_traps
+from helpers.clinic.year import BUDGET
+from kit.solved import drawn, says, solved
+
+ORCHARD, CAFE, HARBOUR = practice_cases().values()
+NOISE_FLOOR, LEAK, SHIFT, EARLY_STOP = all_traps()
+
+
+def verdicts(steps):
+    return [verdict(step.training, step.validation, step.baseline) for step in steps]
+
+
+def test_the_prices_are_the_clinics():
+    lesson = solved(11)
+    for remedy, weeks in WEEKS.items():
+        assert re.search(rf"\| {remedy} \| [^|]+ \| {weeks} \|", lesson.prose)
+    lesson.says(f"**{BUDGET} weeks**", "takes 70 weeks", "diagnosis takes 50", "rightly takes 41")
+
+
+def test_six_months_buys_the_orchard_almost_nothing():
+    lesson = solved(11)
+    lesson.says("1.88 becomes 1.82", "three weeks of polynomial terms cure it")
+    explorer = lesson.explorers[0]
+    assert "1.88 → 1.82" in says(explorer, remedy="more examples")
+    _, curve = drawn(explorer, 1, "validation", remedy="more examples")
+    assert curve[-1] * ORCHARD.baseline == approx(1.82, abs=0.005)
+    assert (diagnosis_of(ORCHARD), cures_of(ORCHARD)) == ("high bias", ["polynomial terms"])
+
+
+def test_the_cafe_has_a_quick_cure_and_a_slow_one():
+    solved(11).says("a disaster for the café", "so do fewer features, 24 weeks sooner")
+    assert diagnosis_of(CAFE) == "high variance"
+    assert cures_of(CAFE) == ["fewer features", "more examples"]
+    assert WEEKS["more examples"] - WEEKS["fewer features"] == 24
+    assert CAFE.after("polynomial terms").validation > 10 * CAFE.validation
+
+
+def test_the_harbour_needs_two_remedies():
+    solved(11).says("The harbour has both faults", "a remedy for each, one after the other")
+    assert (diagnosis_of(HARBOUR), cures_of(HARBOUR)) == ("both", [])
+    assert HARBOUR.after("fewer features").after("polynomial terms").cured
+
+
+def test_the_rule_agrees_with_the_verdicts_of_earlier_lessons():
+    diagnosis = solved(11).names["diagnosis"]
+    assert diagnosis(11.5, 12.7, 2) == diagnosis(40, 50, 2) == "high bias"
+    assert (diagnosis(0.5, 29, 2), diagnosis(1.8, 2.7, 2)) == ("high variance", "good fit")
+
+
+def test_a_noisy_meter_looks_like_bias():
+    solved(11).says("more flexibility does not help", "the baseline was wrong")
+    assert verdicts(NOISE_FLOOR) == ["high bias", "high bias", "good fit"]
+    assert NOISE_FLOOR[1].validation > NOISE_FLOOR[0].validation
+    assert NOISE_FLOOR[2].baseline == approx(6**2 / 2, rel=0.2)
+
+
+def test_a_leak_beats_the_baseline_and_fails_in_use():
+    solved(11).says("far *below* the baseline")
+    validated, in_use, honest = (step.validation / step.baseline for step in LEAK)
+    assert validated < 0.25 and in_use > 20 and 1 < honest < 1.5
+
+
+def test_shifted_data_looks_like_variance():
+    solved(11).says("ten times the examples do not close it", "does well on new summer days")
+    assert verdicts(SHIFT) == ["high variance", "high variance", "good fit"]
+    assert len(SHIFT[1].train.y) == 10 * len(SHIFT[0].train.y)
+    assert SHIFT[1].validation == approx(SHIFT[0].validation, rel=0.1)
+
+
+def test_an_early_stop_looks_like_bias():
+    solved(11).says("The same model reaches the baseline when descent is allowed to go on")
+    assert verdicts(EARLY_STOP) == ["high bias", "high bias", "good fit"]
+    assert EARLY_STOP[2].validation == approx(EARLY_STOP[2].baseline, rel=0.15)
