@@ -1,0 +1,306 @@
+"""Lesson 07: splitting the data, choosing the degree, and k-fold cross-validation."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.catalogue.inputs import Array, distinct, some_lambda
+from autograder.catalogue.lesson04 import PENALISED
+from autograder.exercise import Exercise, Made
+from helpers.checks.splits import soundness
+from helpers.regression import cost, error, fit, polynomial, with_ones
+
+NO_HALF = "the error is twice what it should be: the ½ is missing."
+OWN_SCALE = (
+    "the held-out inputs are scaled by their own μ and σ, so the weights meet features that mean "
+    "something else. Make one `design` from the training inputs, and use it for both."
+)
+
+
+def _cut(order: Array, *shares: float) -> list[Array]:
+    return np.split(order, [round(share * len(order)) for share in shares])
+
+
+def _split_inputs(rng: Generator) -> list[tuple[Any, ...]]:
+    # So many rows that no random split looks like a mistake, whatever the generator does.
+    sizes = [10 * rng.integers(10, 15), 10 * rng.integers(15, 25) + 3, rng.integers(300, 500)]
+    return [(m, Made(np.random.default_rng, rng.integers(1000))) for m in sizes]
+
+
+def _split_exercise(name: str, sets: list[str], cuts: list[float], wrong: list[float]) -> Exercise:
+    """Both splits can go wrong in the same ways."""
+
+    def right(m: int, rng: Generator) -> list[Array]:
+        return _cut(rng.permutation(m), *cuts)
+
+    def rounded_down(m: int, rng: Generator) -> list[Array]:
+        sizes = (np.diff([0, *cuts, 1]).round(1) * m).astype(int)
+        return np.split(rng.permutation(m), np.cumsum(sizes))[:-1]
+
+    returns = {f"{label} rows": "any" for label in sets}
+    split = Exercise(name, [right], _split_inputs, returns, properties=soundness)
+    split.mistake(
+        "not-shuffled",
+        "at least one set is a block of rows, or follows a regular pattern. Any order in the file "
+        "would then make the sets differ. Shuffle all the row numbers first, and cut afterwards.",
+        lambda m, rng: _cut(np.arange(m), *cuts),
+    )
+    split.mistake(
+        "sets-overlap",
+        "some rows are in two sets, so the model would be judged on examples that it has seen. "
+        "Shuffle once, and start each set exactly where the last one stops.",
+        lambda m, rng: [rng.permutation(m)[: len(rows)] for rows in right(m, rng)],
+    )
+    split.mistake(
+        "rows-repeated",
+        "a set holds the same row twice, as happens when each row is drawn afresh from all m. "
+        "A shuffle uses every row exactly once.",
+        lambda m, rng: _cut(rng.integers(m, size=m), *cuts),
+    )
+    split.mistake(
+        "rows-left-out",
+        "some rows are in no set, so examples go to waste. A slice stops just before its end, "
+        "and the next can start right there. Let the last set take all that remain.",
+        lambda m, rng: [rows[bool(i) :] for i, rows in enumerate(right(m, rng))],
+        rounded_down,
+    )
+    split.mistake(
+        "counted-from-one",
+        "a row number is out of range. The rows of m examples are numbered 0 to m − 1.",
+        lambda m, rng: [rows + 1 for rows in right(m, rng)],
+    )
+    split.mistake(
+        "wrong-shares",
+        "the sets have the wrong sizes. Each percentage in the task is a share of all m rows. "
+        "Print the sets' lengths for m = 100.",
+        lambda m, rng: _cut(rng.permutation(m), *wrong),
+    )
+    split.mistake(
+        "results-swapped",
+        "the sets come back in the wrong order, so the model would be fitted to a small one. "
+        "The training rows come first.",
+        lambda m, rng: right(m, rng)[::-1],
+    )
+    split.mistake(
+        "not-row-numbers",
+        "a set is not a flat array of integers, so it cannot pick rows out of x and y. Return "
+        "the row numbers themselves: not how many there are, and not as floats.",
+        lambda m, rng: [len(rows) for rows in right(m, rng)],
+        lambda m, rng: [rows.astype(float) for rows in right(m, rng)],
+    )
+    return split
+
+
+split_in_two = _split_exercise("split_in_two", ["training", "test"], [0.7], [0.8])
+split_in_three = _split_exercise(
+    "split_in_three", ["training", "validation", "test"], [0.6, 0.8], [0.6, 0.68]
+)
+
+
+def _curved(rng: Generator, degree: int, *sizes: int) -> list[Array]:
+    """x, y, x, y, ... from one noisy polynomial. Each set's x is spread out, with no repeats."""
+    weights, arrays = distinct(rng, degree + 1), []
+    for m in sizes:
+        x = rng.choice(np.arange(-20, 21), m, replace=False) / 10
+        arrays += [x, (np.polyval(weights, x) + rng.normal(0, 1, m)).round(1)]
+    return arrays
+
+
+def _errors(
+    x: Array, y: Array, x_val: Array, y_val: Array, degrees: Sequence[int], own_scale: bool = False
+) -> Array:
+    errors = []
+    for degree in degrees:
+        design = polynomial(x, degree)
+        X_val = polynomial(x_val, degree)(x_val) if own_scale else design(x_val)
+        errors.append(error(fit(design(x), y, 0), X_val, y_val))
+    return np.array(errors)
+
+
+def _winner(errors: Array, degrees: Sequence[int]) -> tuple[int, float]:
+    return degrees[int(errors.argmin())], errors.min()
+
+
+def _from_errors(pick: Callable[[Array, list[int]], Any]) -> Callable[..., Any]:
+    return lambda x, y, x_val, y_val, degrees: pick(_errors(x, y, x_val, y_val, degrees), degrees)
+
+
+def _chosen_on_training(x: Array, y: Array, x_val: Array, y_val: Array, degrees: list[int]) -> Any:
+    return max(degrees), _errors(x, y, x_val, y_val, [max(degrees)])[0]
+
+
+def _clear_degree(rng: Generator, degrees: list[int], m: int, m_val: int) -> tuple[Any, ...]:
+    """A problem whose winner is a low, inner degree, and wins by more than any rounding."""
+    while True:
+        x, y, x_val, y_val = _curved(rng, degrees[1], m, m_val)
+        errors = _errors(x, y, x_val, y_val, degrees)
+        first, second = np.sort(errors)[:2]
+        if second > 1.1 * first and errors.argmin() in (1, 2):
+            return x, y, x_val, y_val, degrees
+
+
+choose_degree = Exercise(
+    "choose_degree",
+    [_from_errors(_winner)],
+    inputs=lambda rng: [
+        _clear_degree(rng, [1, 2, 3], 7, 4),
+        _clear_degree(rng, [1, 3, 4, 6], 16, 9),
+        _clear_degree(rng, list(range(1, 11)), 36, 14),
+    ],
+    returns={"chosen degree": "number", "validation error": "number"},
+    tolerance=2e-3,
+    same_job=["refits.fit_all"],
+)
+choose_degree.mistake(
+    "chosen-on-training",
+    "the highest degree is chosen. That always happens when the training error decides, since "
+    "another power can only improve the training fit, or when the loop's last degree is returned. "
+    "Let the validation error decide.",
+    lambda x, y, x_val, y_val, degrees: _winner(_errors(x, y, x, y, degrees), degrees),
+    _chosen_on_training,
+    _from_errors(lambda errors, degrees: (degrees[-1], errors.min())),
+)
+choose_degree.mistake(
+    "fitted-on-validation",
+    "θ is fitted on the validation set, so its error there says nothing about new data. Fit on "
+    "the training set; the validation set only judges.",
+    lambda x, y, xv, yv, degrees: _winner(_errors(xv, yv, xv, yv, degrees), degrees),
+)
+choose_degree.mistake(
+    "scaled-by-own-statistics",
+    OWN_SCALE,
+    lambda x, y, xv, yv, degrees: _winner(_errors(x, y, xv, yv, degrees, own_scale=True), degrees),
+)
+choose_degree.mistake(
+    "index-for-degree",
+    "the degree comes from the winner's position in `degrees`. That list need not be 1, 2, 3…, "
+    "so use the position to look up the value.",
+    _from_errors(lambda errors, _: (errors.argmin(), errors.min())),
+    _from_errors(lambda errors, _: (errors.argmin() + 1, errors.min())),
+)
+choose_degree.mistake(
+    "worst-chosen",
+    "the degree with the highest validation error is chosen. Lower is better.",
+    _from_errors(lambda errors, degrees: (degrees[errors.argmax()], errors.max())),
+)
+choose_degree.mistake(
+    "last-error-returned",
+    "the degree is right, but the error is that of the last degree tried. Return the winner's.",
+    _from_errors(lambda errors, degrees: (degrees[errors.argmin()], errors[-1])),
+)
+choose_degree.mistake(
+    "all-errors-returned",
+    "every degree's error is returned. Only the winner's is wanted: one number.",
+    _from_errors(lambda errors, degrees: (degrees[errors.argmin()], errors)),
+)
+choose_degree.mistake(
+    "results-swapped",
+    "the two results are swapped. The degree comes first, then its validation error.",
+    _from_errors(lambda errors, degrees: _winner(errors, degrees)[::-1]),
+)
+choose_degree.mistake(
+    "half-missing", NO_HALF, _from_errors(lambda errors, degrees: _winner(2 * errors, degrees))
+)
+
+
+def _fold_errors(
+    x: Array,
+    y: Array,
+    degree: int,
+    lam: float,
+    folds: list[Array],
+    *,
+    fitted: str = "rest",
+    scaled: str = "rest",
+    judged: str = "fold",
+    own_scale: bool = False,
+    penalised: bool = False,
+    ddof: int = 1,
+) -> Array:
+    """Each fold's error. The keywords are ways to get it wrong, but for `ddof`, which is free."""
+    powers, errors = np.vander(x, degree + 1, increasing=True)[:, 1:], []
+    every = np.arange(len(y))
+
+    def design(rows: Any, like: Any) -> Array:
+        return with_ones((powers[rows] - powers[like].mean(0)) / powers[like].std(0, ddof=ddof))
+
+    for fold in folds:
+        rows = {"fold": fold, "rest": np.delete(every, fold), "all": every}
+        theta = fit(design(rows[fitted], rows[scaled]), y[rows[fitted]], lam)
+        X = design(rows[judged], rows[judged if own_scale else scaled])
+        errors.append(cost(theta, X, y[rows[judged]], lam * penalised))
+    return np.array(errors)
+
+
+def _k_fold(summary: Callable[[Array], Any] = np.mean, **how: Any) -> Callable[..., Any]:
+    return lambda x, y, degree, lam, folds: summary(_fold_errors(x, y, degree, lam, folds, **how))
+
+
+def _fold_inputs(rng: Generator) -> list[tuple[Any, ...]]:
+    # Folds of one size, so that a mean of the folds' errors equals a mean over all the examples.
+    inputs = []
+    for degree, lam, k, size in [(1, 0.0, 3, 2), (2, some_lambda(rng), 3, 4), (3, 0.8, 5, 3)]:
+        folds = list(rng.permutation(k * size).reshape(k, size))
+        inputs.append((*_curved(rng, degree, k * size), degree, lam, folds))
+    return inputs
+
+
+k_fold_error = Exercise(
+    "k_fold_error",
+    [_k_fold(), _k_fold(ddof=0)],
+    inputs=_fold_inputs,
+    returns={"k-fold error": "number"},
+    tolerance=2e-3,
+    same_job=["refits.fit_all"],
+)
+k_fold_error.mistake(
+    "fold-not-held-out",
+    "θ is fitted on every row, including the fold that judges it, so the result is a training "
+    "error. Fit on the other rows only.",
+    _k_fold(fitted="all", scaled="all"),
+    _k_fold(fitted="all"),
+)
+k_fold_error.mistake(
+    "fitted-on-the-fold",
+    "θ is fitted on the fold. It is the other way round: the fold is held out to judge, and all "
+    "the other rows are for fitting.",
+    _k_fold(fitted="fold", scaled="fold", judged="rest"),
+    _k_fold(fitted="fold", scaled="fold"),
+)
+k_fold_error.mistake(
+    "judged-on-training",
+    "the error is measured on rows that θ was fitted to, which flatters it. Measure it on the "
+    "held-out fold alone.",
+    _k_fold(judged="rest"),
+    _k_fold(judged="all"),
+)
+k_fold_error.mistake(
+    "scaled-before-splitting",
+    "the features are scaled by the μ and σ of all the rows, so each held-out fold has helped to "
+    "shape the model that it judges. Make a new `design` for each fold, from its training rows.",
+    _k_fold(scaled="all"),
+)
+k_fold_error.mistake("scaled-by-own-statistics", OWN_SCALE, _k_fold(own_scale=True))
+k_fold_error.mistake("error-includes-penalty", PENALISED, _k_fold(penalised=True))
+k_fold_error.mistake(
+    "lambda-ignored",
+    "the fits use λ = 0. The penalty stays out of the errors, but it belongs in the fitting.",
+    lambda x, y, degree, lam, folds: _k_fold()(x, y, degree, 0, folds),
+)
+k_fold_error.mistake(
+    "one-fold-only",
+    "the result is the error of a single fold, with all its luck. Keep every fold's error, and "
+    "average them after the loop.",
+    _k_fold(lambda errors: errors[0]),
+    _k_fold(lambda errors: errors[-1]),
+    _k_fold(np.min),
+)
+k_fold_error.mistake(
+    "not-averaged",
+    "the folds' errors are listed or added up, but not averaged. Return their mean.",
+    _k_fold(np.sum),
+    _k_fold(np.array),
+)
+k_fold_error.mistake("half-missing", NO_HALF, _k_fold(lambda errors: 2 * errors.mean()))

@@ -1,0 +1,377 @@
+"""Lesson 08: a classifier's two errors, its baseline, and the choice of λ."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.catalogue.inputs import Array, linear_sets
+from autograder.catalogue.lesson04 import PENALISED
+from autograder.exercise import Exercise
+from helpers.checks.certainty import loss_or_its_size
+from helpers.classification import fit_logistic, logistic_errors, probability
+
+HELPERS = ["classification.logistic_errors"]
+ACCURACY = "this is the accuracy: the share that is right. An error is the share that is wrong."
+COUNTED = "the mistakes are counted, but not divided by m, so a larger set would look worse."
+PER_CENT = "the result is in per cent. Return a share, between 0 and 1."
+
+Formula = Callable[[Array, Array], Any]
+
+
+def _classes(rng: Generator, ones: int, zeros: int) -> Array:
+    return rng.permutation([1] * ones + [0] * zeros)
+
+
+def _share_wrong(h: Array, y: Array) -> float:
+    return np.mean((h >= 0.5) != y)
+
+
+def _threshold_inputs(rng: Generator) -> list[tuple[Array, Array]]:
+    """The later calls each have one h of exactly 0.5: first of class 1, then of class 0."""
+    inputs = []
+    sizes = [5, int(rng.integers(7, 12)), int(rng.integers(13, 20))]
+    for m, on_the_line in zip(sizes, [None, 1, 0]):
+        h = rng.choice([n for n in range(1, 100) if n != 50], m) / 100
+        y = _classes(rng, m // 2, m - m // 2)
+        if on_the_line is not None:
+            h[np.argmax(y == on_the_line)] = 0.5
+        inputs.append((h, y))
+    return inputs
+
+
+misclassification_error = Exercise(
+    "misclassification_error",
+    [_share_wrong],
+    inputs=_threshold_inputs,
+    returns={"0/1 error": "number"},
+    same_job=HELPERS,
+)
+misclassification_error.mistake(
+    "half-goes-to-zero",
+    "an h of exactly 0.5 is called class 0, and our rule calls it class 1. Check your "
+    "comparison. (Rounding has the same fault: Python and NumPy round 0.5 to 0.)",
+    lambda h, y: np.mean((h > 0.5) != y),
+)
+misclassification_error.mistake(
+    "half-has-no-class",
+    "an h of exactly 0.5 is counted as always right, or as always wrong. It is a prediction of "
+    "class 1, to be compared with y like any other.",
+    lambda h, y: np.mean(np.abs(h - y) > 0.5),
+    lambda h, y: np.mean(np.abs(h - y) >= 0.5),
+)
+misclassification_error.mistake("accuracy-for-error", ACCURACY, lambda h, y: 1 - _share_wrong(h, y))
+misclassification_error.mistake(
+    "no-threshold",
+    "the probabilities themselves are compared with y. Turn each into a predicted class first.",
+    lambda h, y: np.mean(h != y),
+    lambda h, y: np.mean(np.abs(h - y)),
+)
+misclassification_error.mistake(
+    "one-kind-of-mistake",
+    "only one kind of mistake counts, or the two kinds cancel. Saying 1 for a 0 and saying 0 for "
+    "a 1 each add one to the tally.",
+    lambda h, y: np.mean((h >= 0.5) & (y == 0)),
+    lambda h, y: np.mean((h < 0.5) & (y == 1)),
+    lambda h, y: np.mean((h >= 0.5) - y),
+    lambda h, y: np.mean(y - (h >= 0.5)),
+)
+misclassification_error.mistake("sum-not-mean", COUNTED, lambda h, y: len(y) * _share_wrong(h, y))
+misclassification_error.mistake("per-cent", PER_CENT, lambda h, y: 100 * _share_wrong(h, y))
+misclassification_error.mistake(
+    "half-included",
+    "the result is half what it should be. The 0/1 error is a plain share, with no ½.",
+    lambda h, y: _share_wrong(h, y) / 2,
+)
+
+
+def _majority_error(y: Array, y_other: Array) -> float:
+    return np.mean(y_other != (y.mean() > 0.5))
+
+
+def _majority_inputs(rng: Generator) -> list[tuple[Array, Array]]:
+    """Each class has its turn as the majority, and once the two sets disagree about it."""
+
+    def mostly(label: int, few: int) -> Array:
+        y = _classes(rng, few + int(rng.integers(1, 3 * few + 1)), few)
+        return y if label else 1 - y
+
+    return [(mostly(a, n), mostly(b, n + 1)) for a, b, n in [(0, 0, 1), (1, 1, 3), (0, 1, 4)]]
+
+
+majority_error = Exercise(
+    "majority_error", [_majority_error], _majority_inputs, {"0/1 error": "number"}
+)
+majority_error.mistake(
+    "majority-of-the-other-set",
+    "the commoner class is taken from `y_other`. Even this simplest of models must learn from "
+    "the training set, and not from the answers that it is judged on.",
+    lambda y, y_other: _majority_error(y_other, y_other),
+)
+majority_error.mistake(
+    "judged-on-training",
+    "the error is measured on the training set. A baseline must sit the same exam as the model "
+    "that it is compared with: `y_other`.",
+    lambda y, y_other: _majority_error(y, y),
+)
+majority_error.mistake(
+    "class-fixed",
+    "the same class is predicted whatever the training set holds. Find out from `y` which class "
+    "is the commoner.",
+    lambda y, y_other: y_other.mean(),
+    lambda y, y_other: 1 - y_other.mean(),
+)
+majority_error.mistake(
+    "accuracy-for-error",
+    "this is the share that is right, or the error of predicting the rarer class. Predict the "
+    "commoner class, and return the share that is wrong.",
+    lambda y, y_other: 1 - _majority_error(y, y_other),
+)
+majority_error.mistake(
+    "sum-not-mean", COUNTED, lambda y, y_other: len(y_other) * _majority_error(y, y_other)
+)
+majority_error.mistake("per-cent", PER_CENT, lambda y, y_other: 100 * _majority_error(y, y_other))
+
+
+def _losses(h: Array, y: Array) -> Array:
+    return -(y * np.log(h) + (1 - y) * np.log(1 - h))
+
+
+def _mean_loss(h: Array, y: Array) -> float:
+    return _losses(h, y).mean()
+
+
+def _clipped(formula: Formula, low: float = 1e-12, high: float = 1 - 1e-12) -> Formula:
+    return lambda h, y: formula(np.clip(h, low, high), y)
+
+
+def _clipped_or_not(*formulas: Formula) -> list[Formula]:
+    return [*formulas, *map(_clipped, formulas)]
+
+
+def _loss_inputs(rng: Generator) -> list[tuple[Array, Array]]:
+    unsure = [(rng.integers(8, 93, 2 * n + 1) / 100, _classes(rng, n, n + 1)) for n in (1, 3)]
+    certain = [([0.0, 1.0], [0, 1]), ([0.0, 0.0], [1, 0]), ([1.0, 1.0], [1, 0])]
+    return unsure + [(np.array(h), np.array(y)) for h, y in certain]
+
+
+log_loss = Exercise(
+    "log_loss",
+    [_clipped(_mean_loss)],
+    inputs=_loss_inputs,
+    returns={"log loss": "number"},
+    tolerance=5e-3,
+    same_job=HELPERS,
+    properties=loss_or_its_size,
+)
+log_loss.mistake(
+    "not-finite",
+    "the formula is right, but the result is infinite or NaN when h is exactly 0 or 1, as real "
+    "models' outputs can be. Keep h a little away from both ends before you take a log. (In "
+    "floating point, 1 minus anything below about 1e-16 is still 1.)",
+    _mean_loss,
+    _clipped(_mean_loss, high=1),
+    _clipped(_mean_loss, low=0),
+    lambda h, y: -np.log(np.where(y == 1, h, 1 - h)).mean(),
+    _clipped(lambda h, y: -np.log(np.where(y == 1, h, 1 - h)).mean(), high=1),
+)
+log_loss.mistake(
+    "certain-miss-is-free",
+    "an example with h exactly 0 or 1 is skipped, so being certain and wrong costs nothing. That "
+    "is the worst prediction of all. Move h slightly instead, and keep the example.",
+    lambda h, y: np.nan_to_num(_losses(h, y), posinf=0).mean(),
+)
+log_loss.mistake(
+    "clipped-too-hard",
+    "h is kept so far from 0 and 1 that a model which is rightly sure is charged for it, and one "
+    "which is wrongly sure gets off lightly. Use a far smaller margin.",
+    _clipped(_mean_loss, 0.01, 0.99),
+)
+log_loss.mistake(
+    "log-h-in-both-terms",
+    "both terms use log h, so y makes no difference. When y is 0, the probability that the model "
+    "gave to the right class is not h.",
+    *_clipped_or_not(lambda h, y: -np.mean(y * np.log(h) + (1 - y) * np.log(h))),
+)
+log_loss.mistake(
+    "one-term-only",
+    "only the examples with y = 1 are charged, so always saying h = 1 would look perfect. Those "
+    "with y = 0 need their term too.",
+    *_clipped_or_not(lambda h, y: -np.mean(y * np.log(h))),
+)
+log_loss.mistake(
+    "classes-swapped",
+    "the two terms have changed places, so the model is charged for being right. h is the "
+    "probability that y is 1.",
+    *_clipped_or_not(lambda h, y: _mean_loss(h, 1 - y)),
+)
+log_loss.mistake(
+    "sign-wrong",
+    "a sign is wrong. The log of a probability is negative, so the minus in front must reach "
+    "both terms. Check your brackets.",
+    *_clipped_or_not(
+        lambda h, y: -_mean_loss(h, y),
+        lambda h, y: np.mean(-y * np.log(h) + (1 - y) * np.log(1 - h)),
+    ),
+)
+log_loss.mistake(
+    "sum-not-mean",
+    "the losses are not averaged. Add them up and divide by m, so that sets of different sizes "
+    "can be compared.",
+    *_clipped_or_not(lambda h, y: _losses(h, y).sum()),
+)
+log_loss.mistake(
+    "half-included",
+    "the result is half what it should be. The ½ belongs to the squared error; the log loss has "
+    "none.",
+    *_clipped_or_not(lambda h, y: _mean_loss(h, y) / 2),
+)
+log_loss.mistake(
+    "wrong-base",
+    "the logarithm has base 2 or 10. The log loss uses the natural logarithm.",
+    *_clipped_or_not(
+        lambda h, y: _mean_loss(h, y) / np.log(2), lambda h, y: _mean_loss(h, y) / np.log(10)
+    ),
+)
+
+
+TRAIN, VAL, TEST = range(3)
+LOG_LOSS, ZERO_ONE = range(2)
+
+
+class _Contest:
+    """Every candidate's errors, from which the right answer and the wrong ones are picked."""
+
+    def __init__(self, *given: Array) -> None:
+        self.sets, self.lams = [given[i : i + 2] for i in (0, 2, 4)], given[6]
+        self.thetas = np.array([fit_logistic(given[0], given[1], lam) for lam in self.lams])
+        # By candidate, set and kind of error.
+        self.errors = np.array([[logistic_errors(t, *s) for s in self.sets] for t in self.thetas])
+        self.best = self.chosen_on(VAL)
+
+    def chosen_on(self, rows: int, kind: int = LOG_LOSS) -> int:
+        return int(self.errors[:, rows, kind].argmin())
+
+    def report(self, index: int, rows: int = TEST) -> list[float]:
+        return [self.lams[index], *self.errors[index, rows]]
+
+    def penalised(self, choosing: bool, reporting: bool) -> list[float]:
+        charges = self.lams * (self.thetas[:, 1:] ** 2).sum(axis=1) / 2
+        costs = self.errors[:, VAL, LOG_LOSS] + choosing * charges / len(self.sets[VAL][1])
+        index = int(costs.argmin())
+        lam, loss, share = self.report(index)
+        return [lam, loss + reporting * charges[index] / len(self.sets[TEST][1]), share]
+
+    def refitted_on(self, *sets: int) -> list[float]:
+        X, y = map(np.concatenate, zip(*(self.sets[rows] for rows in sets)))
+        lam = self.lams[self.best]
+        return [lam, *logistic_errors(fit_logistic(X, y, lam), *self.sets[TEST])]
+
+
+def _answer(pick: Callable[[_Contest], Any]) -> Callable[..., Any]:
+    return lambda X, y, X_val, y_val, X_test, y_test, lams: pick(
+        _Contest(X, y, X_val, y_val, X_test, y_test, lams)
+    )
+
+
+def _clear_choice(rng: Generator, n: int, m: int, lams: Array) -> tuple[Array, ...]:
+    """A problem on which no solver's rounding, and no clipping, can change the answer."""
+    while True:
+        sets = linear_sets(rng, n, m, m - 1, m - 2, noise=4)
+        sets[1::2] = [(y > 0).astype(int) for y in sets[1::2]]
+        if any(min(y.sum(), (1 - y).sum()) < 2 for y in sets[1::2]):
+            continue
+        contest = _Contest(*sets, lams)
+        h_val, h_test = ([probability(t, X) for t in contest.thetas] for X in sets[2::2])
+        given = np.where(sets[3] == 1, h_val, 1 - np.array(h_val)).clip(1e-3)
+        first, second = np.sort(-np.log(given).mean(axis=1))[:2]
+        sureness = np.abs(h_test[contest.best] - 0.5)
+        if (
+            second > 1.05 * first
+            and given[contest.best].min() > 0.02
+            and lams.min() < lams[contest.best] < lams.max()
+            and 0.01 < sureness.min() <= sureness.max() < 0.49
+        ):
+            return *sets, lams
+
+
+def _grid(rng: Generator, count: int) -> Array:
+    """Well-spread values, none a whole number that could be mistaken for an index."""
+    return (rng.uniform(0.12, 0.24, count) * 7.0 ** np.arange(count)).round(1) + 0.05
+
+
+choose_classifier = Exercise(
+    "choose_classifier",
+    [_answer(lambda c: c.report(c.best))],
+    inputs=lambda rng: [
+        _clear_choice(rng, 2, 8, _grid(rng, 3)),
+        _clear_choice(rng, 3, 12, _grid(rng, 4)),
+        _clear_choice(rng, 3, 15, _grid(rng, 4)[::-1]),
+    ],
+    returns={"chosen λ": "number", "test log loss": "number", "test 0/1 error": "number"},
+    tolerance=5e-3,
+)
+choose_classifier.mistake(
+    "chosen-on-training",
+    "the smallest λ is chosen, as it always is when the training log loss decides. Let the "
+    "validation log loss decide.",
+    _answer(lambda c: c.report(c.chosen_on(TRAIN))),
+)
+choose_classifier.mistake(
+    "chosen-on-test",
+    "λ is chosen on the test set, so the test errors are the best of several tries and flatter "
+    "the model. Choose on the validation set, and touch the test set once.",
+    _answer(lambda c: c.report(c.chosen_on(TEST))),
+)
+choose_classifier.mistake(
+    "chosen-by-0/1-error",
+    "λ is chosen by the 0/1 error, which moves in whole examples and often ties. Choose by the "
+    "validation log loss, and only report the 0/1 error.",
+    _answer(lambda c: c.report(c.chosen_on(VAL, ZERO_ONE))),
+)
+choose_classifier.mistake(
+    "error-includes-penalty",
+    PENALISED,
+    _answer(lambda c: c.penalised(choosing=True, reporting=True)),
+    _answer(lambda c: c.penalised(choosing=False, reporting=True)),
+)
+choose_classifier.mistake(
+    "validation-for-test",
+    "an error that is returned comes from the validation set. That set picked the winner, so it "
+    "is no longer a fair judge of it. Measure both on the test set.",
+    _answer(lambda c: c.report(c.best, VAL)),
+    _answer(lambda c: c.report(c.best, VAL)[:2] + c.report(c.best)[2:]),
+)
+choose_classifier.mistake(
+    "fitted-on-test",
+    "θ is fitted on the test set, which makes the results training errors. Fit on the training "
+    "set; the test set only measures.",
+    _answer(lambda c: c.refitted_on(TEST)),
+)
+choose_classifier.mistake(
+    "refitted-with-validation",
+    "the final θ is fitted using the validation set. Refitting on more data has its uses, but "
+    "here the model to test is the one that won: fitted on the training set alone.",
+    _answer(lambda c: c.refitted_on(TRAIN, VAL)),
+)
+choose_classifier.mistake(
+    "wrong-fit-tested",
+    "λ is right, but the θ that is tested is the last one from the loop. Test the winner's.",
+    _answer(lambda c: c.report(c.best)[:1] + c.report(-1)[1:]),
+)
+choose_classifier.mistake(
+    "index-for-lambda",
+    "the winner's position in `lams` is returned as λ. Use the position to look up the value.",
+    _answer(lambda c: [c.best, *c.report(c.best)[1:]]),
+)
+choose_classifier.mistake(
+    "error-for-lambda",
+    "the least validation log loss is returned as λ. You need the λ at which that loss occurs.",
+    _answer(lambda c: [c.errors[c.best, VAL, LOG_LOSS], *c.report(c.best)[1:]]),
+)
+choose_classifier.mistake(
+    "results-swapped",
+    "the two errors are swapped. The order is λ, the log loss, then the 0/1 error.",
+    _answer(lambda c: [c.report(c.best)[i] for i in (0, 2, 1)]),
+)

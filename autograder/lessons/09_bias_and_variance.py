@@ -1,0 +1,318 @@
+# %% [markdown]
+# # 9. Bias and variance, measured
+#
+# **We keep saying "high bias" and "high variance". How high, exactly?** So far they have been names
+# for the shapes of two curves. They are also numbers, and with the noise they add up to the error.
+#
+# In about **40 minutes** you will learn to:
+#
+# - measure *bias²*, *variance* and *noise*, by fitting one model many times;
+# - say what the degree, λ and more examples do to each;
+# - find all three in a learning curve.
+
+# %% setup="setup"
+import numpy as np
+
+from helpers import answer, check
+from helpers.dam import true_flow
+from helpers.explorers.spread import many_refits, plot_learning_parts, plot_refits
+from helpers.refits import even_levels, read_meter, training_sets
+from helpers.regression import fit, polynomial
+
+rng = np.random.default_rng(0)
+xs, ys = training_sets(500, 12, rng)
+levels = even_levels(200)
+truth = true_flow(levels)
+readings = read_meter(np.tile(levels, (500, 1)), rng)
+
+# %% [markdown]
+# ## What if we had gone on other days?
+#
+# Our twelve training days were an accident. Twelve others would have given another curve. To judge
+# a *model*, and not one lucky or unlucky fit, we should look at all the curves that it might give.
+#
+# A simulated dam lets us. The first cell made:
+#
+# | Name | Shape | What it holds |
+# |:--|:--|:--|
+# | `xs`, `ys` | (500, 12) | 500 training sets, one in each row |
+# | `levels` | (200,) | evenly spaced water levels, at which to compare the curves |
+# | `truth` | (200,) | the **truth**, $f$: the outflow at each level, with no noise |
+# | `readings` | (500, 200) | fresh, noisy readings at those levels, for later |
+#
+# Each training set has one random day from each twelfth of the range of levels. Wholly random days
+# sometimes miss one end, and a single wild curve would then swamp all our averages.
+#
+# ## Exercise: fit it again and again
+#
+# A **refit** is the same model, with the same degree and λ, fitted to another training set. Write
+# `refit_predictions`. It makes one refit for each training set, and returns a table of their
+# predictions: a row for each refit, and a column for each level.
+#
+# Each refit starts afresh, with its own scaling from `polynomial`.
+
+
+# %% exercise="refit_predictions"
+def refit_predictions(xs, ys, levels, degree, lam):
+    """Return an array of shape (len(xs), len(levels)). Row r is from the fit to xs[r] and ys[r]."""
+    ### BEGIN SOLUTION
+    rows = []
+    for x, y in zip(xs, ys):
+        design = polynomial(x, degree)
+        rows.append(design(levels) @ fit(design(x), y, lam))
+    return np.array(rows)
+    ### END SOLUTION
+
+
+# %% check="refit_predictions" points=2
+check("refit_predictions", refit_predictions)
+
+# %% [markdown] tags=["hints"]
+# 1. Write it for one training set first: a design, a θ, then the predictions $h = X\theta$.
+# 2. One `design` makes two matrices: one to fit to, and one to predict from.
+# 3. `np.array` turns a list of flat arrays into the rows of a table.
+
+# %% [markdown]
+# The **average fit**, $\bar h$ ("h bar"), is the mean of all the refits' predictions at each level.
+#
+# **Predict:** for a straight line and for degree 8, both with λ = 0: whose refits will agree with
+# each other? Whose average fit will be nearer the truth?
+
+# %%
+line = np.array(refit_predictions(xs, ys, levels, 1, 0))
+wiggly = np.array(refit_predictions(xs, ys, levels, 8, 0))
+plot_refits(levels, {"Degree 1": line, "Degree 8": wiggly})
+
+# %% [markdown]
+# The lines agree with each other, and are all wrong in the same way. The curves of degree 8
+# disagree, most of all at the ends. Yet their average lies almost exactly on the truth.
+#
+# So there are two ways to miss. Think of an archer whose arrows land close together but off to one
+# side, and another whose arrows scatter all round the centre.
+#
+# ## Exercise: bias²
+#
+# The **bias** at one level is how far the average fit is from the truth: $\bar h - f$. It is the
+# part of the miss that all the refits share. To get one number, we treat it as we treat residuals
+# in the error. Square it, take the mean, and halve:
+#
+# $$\text{bias}^2 = \tfrac{1}{2} \operatorname*{mean}_{\text{levels}}\, (\bar h - f)^2$$
+#
+# Most books have no ½ here, because they have none in their error. Ours has one, so **each of its
+# parts has one too**. Write `bias_squared`.
+
+
+# %% exercise="bias_squared"
+def bias_squared(predictions, truth):
+    """Return bias², one number. predictions is (refits, levels) and truth is (levels,)."""
+    ### BEGIN SOLUTION
+    average_fit = predictions.mean(axis=0)
+    return np.mean((average_fit - truth) ** 2) / 2
+    ### END SOLUTION
+
+
+# %% check="bias_squared" points=2
+check("bias_squared", bias_squared)
+
+# %% [markdown] tags=["hints"]
+# 1. There are two means. One comes before the squaring, and the other after it.
+# 2. Find the average fit first. It should have the same shape as `truth`: which `axis` gives that?
+
+# %% [markdown]
+# ## Exercise: variance
+#
+# The **variance** measures how far the refits stray from their own average. It is the part of the
+# miss that depends on which examples we happened to get. The truth does not come into it.
+#
+# $$\text{variance} = \tfrac{1}{2} \operatorname*{mean}_{\text{refits, levels}}\, (h - \bar h)^2$$
+#
+# Write `variance`.
+
+
+# %% exercise="variance"
+def variance(predictions):
+    """Return the variance, one number. predictions is (refits, levels)."""
+    ### BEGIN SOLUTION
+    strays = predictions - predictions.mean(axis=0)
+    return np.mean(strays**2) / 2
+    ### END SOLUTION
+
+
+# %% check="variance" points=2
+check("variance", variance)
+
+# %% [markdown] tags=["hints"]
+# 1. Compare each prediction with the average fit *at its own level*.
+# 2. When you subtract a flat array from a table, NumPy subtracts it from every row. With no `axis`,
+#    `np.mean` averages a whole table.
+
+# %% [markdown]
+# ## Exercise: the noise, and the whole error
+#
+# A model is judged against readings, $y$, and not against the truth. `readings` has a row of new
+# ones for each refit: its own validation set. The **noise** is the error that the truth itself
+# makes on them. The **expected error** is the error that a refit makes, on average:
+#
+# $$\text{noise} = \tfrac{1}{2} \operatorname*{mean}_{\text{refits, levels}}\, (f - y)^2
+# \qquad\qquad
+# \text{expected error} = \tfrac{1}{2} \operatorname*{mean}_{\text{refits, levels}}\, (h - y)^2$$
+#
+# Write `noise_and_error`. Measure both directly, without your last two functions.
+
+
+# %% exercise="noise_and_error"
+def noise_and_error(predictions, truth, readings):
+    """Return (noise, expected error). readings has the same shape as predictions."""
+    ### BEGIN SOLUTION
+    noise = np.mean((truth - readings) ** 2) / 2
+    return noise, np.mean((predictions - readings) ** 2) / 2
+    ### END SOLUTION
+
+
+# %% check="noise_and_error" points=2
+check("noise_and_error", noise_and_error)
+
+# %% [markdown] tags=["hints"]
+# 1. The two are the same calculation. They differ only in who is predicting the readings.
+# 2. Nothing is averaged before it is squared. Every reading gives a miss of its own.
+
+# %% [markdown]
+# ## Do they add up?
+#
+# The next cell measures all four numbers for four models, and adds up the first three.
+#
+# **Predict:** which part will be the largest for the line? And for degree 8 with λ = 0?
+
+# %%
+print("degree     λ    bias²  variance   noise     sum   expected error")
+for degree, lam in [(1, 0), (2, 0), (8, 0), (8, 0.3)]:
+    predictions = np.array(refit_predictions(xs, ys, levels, degree, lam))
+    noise, expected = noise_and_error(predictions, truth, readings)
+    parts = np.hstack([bias_squared(predictions, truth), variance(predictions), noise])
+    row = np.hstack([parts, parts.sum(), expected])
+    print("{:6} {:5} {:8.2f} {:9.2f} {:7.2f} {:7.2f} {:16.2f}".format(degree, lam, *row))
+
+# %% [markdown]
+# The line's error is mostly bias², and that of degree 8 with λ = 0 is mostly variance. The noise is
+# the same for all: it is our baseline of 2. And in every row, the last two columns agree to within
+# 1%:
+#
+# $$\text{expected error} = \text{bias}^2 + \text{variance} + \text{noise}$$
+#
+# This is no accident. Any one residual is three steps laid end to end:
+#
+# $$h - y = \underbrace{(\bar h - f)}_{\text{shared by all refits}}
+# + \underbrace{(h - \bar h)}_{\text{this refit's luck}}
+# + \underbrace{(f - y)}_{\text{this reading's luck}}$$
+#
+# Squaring gives the three squares, and the products of pairs of steps. But each kind of luck
+# averages to 0, and has nothing to do with the other steps. So the products average to 0 too, and
+# only the squares are left. With endless readings, the two columns would agree exactly.
+#
+# ## The trade-off
+#
+# Now you can watch the parts move. The three plots of errors have a log scale, and a part that is
+# too small for it sits on the bottom edge.
+#
+# **Predict:** which part will more examples shrink: bias², variance, or both?
+
+# %%
+many_refits()
+
+# %% [markdown]
+# - Raise the degree from 1 to 8. Where is the total, the expected error, lowest?
+# - Stay at degree 8, and raise λ. What happens to the spread of the refits? And to their average?
+# - Put λ back to 0. Go from 12 examples to 200, at degree 8 and then at degree 1.
+#
+# A higher degree lowers bias² and raises variance. A larger λ does the opposite. This is the
+# **bias–variance trade-off**, and the best model lies in between: with 12 examples and λ = 0, it is
+# degree 2. At degree 8, λ = 0.3 takes the variance from about 24 to about 1, and adds only 0.2 of
+# bias². That is lesson 2's bargain, in numbers.
+#
+# More examples need no trade. With 200, the variance of degree 8 is about 0.1. But the line's bias²
+# stays at 9.5, however many it gets. That is why the six months of lesson 4 would have been wasted.
+#
+# ## Back to the learning curve
+#
+# In real life there is one training set, and no truth to compare with. What you have is a learning
+# curve. Here are two, each averaged over 1,000 training sets. The averaged validation error *is*
+# the expected error, so it stands above noise + bias² by exactly the variance.
+#
+# **Predict:** where will the training error be: on the line for noise + bias², above it, or below?
+
+# %%
+plot_learning_parts(degrees=[1, 8])
+
+# %% [markdown]
+# Below. A fit leans towards the noise in its own examples. That leaning is the variance: it raises
+# the error on new days, and it *lowers* the error on the training days. So the two curves close in
+# on noise + bias² from opposite sides. Once there are several examples for each parameter, the two
+# effects are about the same size, and the gap is about twice the variance.
+#
+# | In a learning curve | It shows |
+# |:--|:--|
+# | the baseline | the noise |
+# | the height above the baseline at which the curves are heading to meet | bias² |
+# | the gap between the curves | variance, counted about twice |
+#
+# You have been reading these three since lesson 4. One learning curve is a rougher guide than this
+# average of a thousand, but it needs no simulator.
+#
+# ## Check your understanding
+
+# %% [markdown] tags=["question"]
+# A model ignores its training set, and always predicts 15 m³/s. What are its bias² and variance?
+#
+# - [ ] Both are high.
+#   > Variance is disagreement between refits. Would two refits of this model ever disagree?
+# - [x] High bias², and no variance.
+#   > Every refit is the same flat line, far from the truth. Low variance alone is no virtue.
+# - [ ] No bias², and high variance.
+#   > Its misses do vary from level to level. But variance compares refits at the same level.
+
+# %% [markdown] tags=["question"]
+# A model has bias² 0.1, variance 0.2 and noise 2. With endless examples, about what error would it
+# reach?
+#
+# - [ ] 0.
+#   > Even the true curve cannot predict the noise in a new reading.
+# - [ ] 0.3.
+#   > That is bias² plus variance. The noise is the one part that no model can remove.
+# - [x] 2.1.
+#   > The variance goes, and the rest stays. From 2.3, there is little to gain.
+
+# %% [markdown] tags=["question"]
+# The average of 500 refits of degree 8 lay almost on the truth. So why is degree 8, with λ = 0 and
+# 12 examples, a bad model?
+#
+# - [x] You only get one of the refits.
+#   > One refit is typically far from the average. The 500 together had 6,000 examples to use.
+# - [ ] Its bias² is high.
+#   > Bias² is the distance from the average fit to the truth, and that is almost 0.
+# - [ ] It has more noise than the line has.
+#   > The noise belongs to the readings. It is the same for every model.
+
+# %% [markdown]
+# ## In your own words
+#
+# A colleague says: "A penalty pulls the fit away from the truth, so it can only make predictions
+# worse." In two or three sentences, say what is right in this and what is wrong, with figures from
+# your table. Double-click the next cell to write in it. An instructor marks this one.
+
+# %% [markdown] written="why_accept_bias" points=2
+# The penalty does pull the average fit away from the truth: at degree 8, λ = 0.3 raises bias² from
+# about 0 to about 0.2. But the expected error also includes the variance, which falls from about 24
+# to about 1. So the expected error falls from about 26 to about 3, and predictions are much better.
+#
+# **Rubric.** 1 point: agrees that the penalty adds bias. 1 point: says that it removes more
+# variance than it adds bias², so that the expected error falls, and gives figures.
+
+# %% [markdown]
+# ## Summary
+#
+# - Expected error = **bias²** + **variance** + **noise**. Each has the error's ½.
+# - Bias² is the average fit's miss. Variance is the refits' spread. Noise is the baseline.
+# - More flexibility trades bias² for variance. More examples cut the variance.
+# - In a learning curve, the gap shows the variance, and the height of the meeting point the bias².
+#
+# **Next:** [10. Network size](10_network_size.ipynb) makes the same trade with neural networks.

@@ -1,0 +1,57 @@
+"""Experiments that only a simulated dam allows: start again, hundreds of times."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers.dam import HIGHEST, LOWEST, NOISE, NOISE_FLOOR, true_flow
+
+
+def even_levels(count: int) -> np.ndarray:
+    """The middles of `count` equal bands of level. A mean over them is a mean over all days."""
+    return LOWEST + (HIGHEST - LOWEST) * (np.arange(count) + 0.5) / count
+
+
+def read_meter(levels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A fresh, noisy reading of the outflow at each of `levels`."""
+    return true_flow(levels) + rng.normal(0, NOISE, np.shape(levels))
+
+
+def training_sets(count: int, m: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """(xs, ys), with one set of m days in each row: a random day from each of m bands of level.
+
+    Wholly random days sometimes miss one end of the range. A polynomial can then be wrong by
+    thousands, and that one set would decide every mean.
+    """
+    xs = even_levels(m) + (HIGHEST - LOWEST) / m * rng.uniform(-0.5, 0.5, (count, m))
+    return xs, read_meter(xs, rng)
+
+
+def fit_all(xs: np.ndarray, ys: np.ndarray, degree: int, lams: ArrayLike) -> np.ndarray:
+    """Shape (λs, sets, degree + 1): every set's polynomial, as weights for `powers`.
+
+    This is regression.fit_path on a whole stack of sets at once, with the scaling undone.
+    """
+    features = powers(xs, degree)[..., 1:]
+    mu, sigma = features.mean(axis=1), features.std(axis=1, ddof=1)
+    U, s, Vt = np.linalg.svd((features - mu[:, None]) / sigma[:, None], full_matrices=False)
+    shrunk = s / (s**2 + np.reshape(lams, (-1, 1, 1))) * np.einsum("smj,sm->sj", U, ys)
+    weights = np.einsum("lsj,sjk->lsk", shrunk, Vt) / sigma
+    return np.dstack([ys.mean(axis=1) - (weights * mu).sum(axis=-1), weights])
+
+
+def powers(levels: np.ndarray, degree: int) -> np.ndarray:
+    """Powers 0 to `degree` along a new last axis, in a unit that keeps them all within ±1."""
+    return np.polynomial.polynomial.polyvander(levels / abs(LOWEST), degree)
+
+
+def errors_on(weights: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+    """The error of each set's polynomial on its own row of `xs` and `ys`."""
+    misses = np.einsum("...sj,smj->...sm", weights, powers(xs, weights.shape[-1] - 1)) - ys
+    return np.linalg.norm(misses, axis=-1) ** 2 / (2 * ys.shape[-1])
+
+
+def true_errors(weights: np.ndarray) -> np.ndarray:
+    """The error that each polynomial would make on endless new days."""
+    levels = even_levels(200)
+    misses = weights @ powers(levels, weights.shape[-1] - 1).T - true_flow(levels)
+    return NOISE_FLOOR + np.linalg.norm(misses, axis=-1) ** 2 / (2 * len(levels))
