@@ -76,8 +76,13 @@ def plot_learning_curve(
     axes.set(xlabel="Training examples used", ylabel=error_label(data), title=title)
     axes.locator_params(axis="x", integer=True)
     # The first few fits can be wild. Leave them off the top, or they would flatten the rest.
-    top = 1.1 * max(data.val.y.var(), np.max(training), np.ravel(validation)[-1])
+    last = np.ravel(validation)[-1]
+    top = max(min(5 * last, 1.1 * data.val.y.var()), 1.1 * last, 1.1 * np.max(training))
     axes.set_ylim(-0.03 * top, top)
+    if (beyond := sizes[np.ravel(validation) > top]).size:
+        arrows: dict[str, Any] = {"color": VALIDATION.color, "marker": r"$\uparrow$", "ms": 11}
+        axes.plot(beyond, [0.96 * top] * len(beyond), ls="", label="off the top", **arrows)
+        axes.legend()
 
 
 def plot_fit_and_learning_curve(
@@ -114,8 +119,9 @@ def plot_validation_curve(
 def _plot_errors(
     axes: Axes, x: Any, training: Any, validation: Any, baseline: float | None
 ) -> None:
-    axes.plot(x, np.ravel(training), label="training", **TRAINING.joined)
-    axes.plot(x, np.ravel(validation), label="validation", **VALIDATION.joined)
+    every = -(-len(x) // 20)  # at most 20 markers
+    axes.plot(x, np.ravel(training), label="training", markevery=every, **TRAINING.joined)
+    axes.plot(x, np.ravel(validation), label="validation", markevery=every, **VALIDATION.joined)
     if baseline is not None:
         axes.axhline(baseline, label="baseline", **BASELINE.line)
     axes.legend()

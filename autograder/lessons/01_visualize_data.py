@@ -65,7 +65,8 @@ print("flat - column:", (flat - column).shape)
 # ## Exercise: plot the data
 #
 # Write `plot_data`. It draws one marker for each example, with no line between them, and labels
-# both axes with a name and a unit.
+# both axes with a name and a unit. If you like, give the markers `color=TRAINING.color`: the blue
+# that training points have throughout the workbook.
 #
 # Replace `raise NotImplementedError()` with your code and run the cell. Then run the `check` below
 # it, as often as you like. Hints are folded under each check.
@@ -75,7 +76,7 @@ print("flat - column:", (flat - column).shape)
 def plot_data(x, y):
     """Draw outflow y (m³/s) against change in water level x (cm). Both have shape (m,)."""
     ### BEGIN SOLUTION
-    plt.plot(x, y, **TRAINING.points)
+    plt.scatter(x, y, color=TRAINING.color)
     plt.xlabel("Change in water level (cm)")
     plt.ylabel("Outflow (m³/s)")
     ### END SOLUTION

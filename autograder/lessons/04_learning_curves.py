@@ -57,8 +57,8 @@ print(f"validation error: {error(theta, X_val, y_val):.1f}")
 growing_line(data, baseline)
 
 # %% [markdown]
-# - Start with 1 example, then 2. Why is the training error 0?
-# - Add the rest one by one. Which example helps the validation error most, after the second?
+# - With 2 examples, why is the training error 0?
+# - Add the rest one by one. Which example helps the validation error most?
 # - At 12, compare the gap between the two curves with their height above the baseline.
 #
 # A line can pass through any two points, so the training error starts at 0. It *rises* as there are
@@ -161,7 +161,7 @@ plot_learning_curve(data, training, validation, baseline)
 
 # %% [markdown]
 # No: all 12 examples give the same fit in any order. The rest is smoother now. (A line through two
-# close points can point anywhere, which is why the validation error at 2 is off the top.)
+# close points can point anywhere, which is why the validation error at 2 is still off the top.)
 #
 # The two curves close in on each other and level off, well above the baseline. This is the mark of
 # **high bias**, also called **underfitting**: the model is too simple to fit even the examples that

@@ -176,7 +176,8 @@ degree_8(lam=1)
 # %% [markdown]
 # The largest weight has dropped below 10, and the wiggles have gone. The training error rises to
 # about 1.8, and the validation error falls to about 2.7. Both end near the baseline, with a small
-# gap: a **good fit**. This is the bargain of lesson 2 paying off.
+# gap: a **good fit**. (Notice that the error axis has zoomed in.) This is the bargain of lesson 2
+# paying off.
 #
 # ## And with λ = 100
 #

@@ -53,8 +53,9 @@ def explain_crash(name: str, crash: dict[str, Any], hidden: bool) -> CheckFailed
         )
     exception = f"{crash['type']}: {crash['message']}"
     if crash["line"]:
-        where = f"in `{crash['function']}`, on line {crash['line_number']} of its cell"
-        lines = [f"{name} crashed {where}:", f"    {crash['line']}"]
+        inside = "" if crash["function"] == name else f" in `{crash['function']}`,"
+        where = f"{inside} on line {crash['line_number']} of its cell"
+        lines = [f"{name} crashed{where}:", f"    {crash['line']}"]
     else:
         lines = [f"{name} crashed."]
     # A message can quote the arguments, so a hidden test shows only the exception's type.

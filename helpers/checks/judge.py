@@ -15,10 +15,10 @@ def judge(key: Key, observation: dict[str, Any], *, hidden: bool = False) -> Non
     """Raise CheckFailed unless the function was right. With `hidden`, show no input or answer."""
     _judge_signature(key, observation)
     calls = observation["calls"]
-    crashes = [call["crash"] for call in calls if "crash" in call]
-    for crash in crashes:
-        if not crash["in_helper"]:
-            raise explain_crash(key.name, crash, hidden)
+    crashed = [call for call in calls if "crash" in call]
+    for call in crashed:
+        if not call["crash"]["in_helper"]:
+            raise _crash_failure(key, call, hidden)
     _judge_conduct(key, calls)
 
     got = [outcome_of(call, key, encoded) for call, encoded in zip(calls, key.request.inputs)]
@@ -39,11 +39,16 @@ def judge(key: Key, observation: dict[str, Any], *, hidden: bool = False) -> Non
             "must work from its arguments alone, or it is right for one data set only.",
             "global-data",
         )
-    if crashes:
-        raise explain_crash(key.name, crashes[0], hidden)
+    if crashed:
+        raise _crash_failure(key, crashed[0], hidden)
     if hidden:
         raise CheckFailed(f"{key.name} gives a wrong result on the inputs used for grading.")
     raise CheckFailed(_show_difference(key, got, calls))
+
+
+def _crash_failure(key: Key, call: dict[str, Any], hidden: bool) -> CheckFailed:
+    failure = explain_crash(key.name, call["crash"], hidden)
+    return failure if hidden else CheckFailed(f"{failure}{_printed(call)}", failure.mistake)
 
 
 def _judge_signature(key: Key, observation: dict[str, Any]) -> None:
@@ -108,9 +113,13 @@ def _show_difference(key: Key, got: list[Outcome], calls: list[dict[str, Any]]) 
     lines += ["Given", *given] if given else []
     lines += ["it gave", _line(label, got[i].get(label)), "where this is due:"]
     lines.append(_line(label, due[label]))
-    if calls[i]["printed"]:
-        lines += ["It printed:", textwrap.indent(calls[i]["printed"].rstrip(), "    ")]
-    return "\n".join(lines)
+    return "\n".join(lines) + _printed(calls[i])
+
+
+def _printed(call: dict[str, Any]) -> str:
+    """Students debug with print, so a failure shows what it said."""
+    text = textwrap.indent(call["printed"].rstrip(), "    ")
+    return f"\nIt printed:\n{text}" if text else ""
 
 
 def _shape(shape: tuple[int, ...]) -> str:

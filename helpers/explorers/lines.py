@@ -71,9 +71,9 @@ def growing_line(data: Data, baseline: float) -> Explorer:
         lambda used: validation[:used],
         markers=True,
     )
-    top = 1.1 * max(data.val.y.var(), validation[-1])
+    top = 5 * validation[-1]  # the first fits can be wild, and would flatten the rest
     return Explorer(
-        [Slider("used", "Examples used", sizes)],
+        [Slider("used", "Examples used", sizes, 2)],
         [
             Panel("The fit", across, up, [*fitted, line]),
             Panel(

@@ -120,9 +120,10 @@ def test_a_changed_def_line():
     ],
 )
 def test_a_crash_shows_the_students_line_and_none_of_ours(line, said):
-    failed = failure("cost", f"h = X @ theta\n{line}")
+    failed = failure("cost", f"print(X.shape)\n{line}")
     shown = "\n".join(failed._render_traceback_())
     assert f"line 3 of its cell:\n    {line}" in shown and said in str(failed)
+    assert "It printed:\n    (4, 3)" in shown
     assert ".py" not in shown and failed.mistake is None
 
 
@@ -138,7 +139,7 @@ def test_a_mistake_that_matches_only_some_calls_is_not_named():
     assert failure("cost", body).mistake is None
 
 
-@pytest.mark.parametrize("body", ["print(y)\nreturn 1.0", "raise ValueError(y)"])
+@pytest.mark.parametrize("body", ["print(y)\nreturn 1.0", "print(y)\nraise ValueError(y)"])
 def test_a_hidden_test_reveals_no_input(body):
     failed = failure("cost", body, run=lambda *a: check_hidden(*a, seed=3))
     assert not any(

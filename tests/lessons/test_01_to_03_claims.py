@@ -25,7 +25,7 @@ def test_the_shapes():
 def test_the_points_bend():
     lesson = solved(1)
     lesson.says("below 0, the outflow stays under 10 m³/s. Above 0 it climbs steeply")
-    level, flow = lesson.cell("plot_data(data").axes[0].lines[0].get_data()
+    level, flow = lesson.cell("plot_data(data").axes[0].collections[0].get_offsets().T
     assert flow[level < 0].max() < 10 < flow[level > 0].min()
     assert np.polyfit(level[level > 0], flow[level > 0], 1)[0] > 0.5
 

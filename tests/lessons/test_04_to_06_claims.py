@@ -45,11 +45,11 @@ def test_the_learning_curve_matches_the_explorer_and_jerks_at_low_water():
 
 def test_averaging_smooths_all_but_the_last_point():
     lesson = solved(4)
-    lesson.says("the same fit in any order", "validation error at 2 is off the top")
+    lesson.says("the same fit in any order", "validation error at 2 is still off the top")
     (axes,) = lesson.cell("= average_learning_curve(").axes
     training, validation = curves(axes)
     assert (training[-1], validation[-1]) == approx((11.52, 12.74), abs=0.01)
-    assert list(np.flatnonzero(validation > axes.get_ylim()[1]) + 1) == [2]
+    assert list(np.flatnonzero(validation > axes.get_ylim()[1]) + 1) == [1, 2]
     assert (np.diff(training[1:]) > 0).all() and (np.diff(validation[1:]) < 0.1).all()
 
 
