@@ -193,12 +193,15 @@ print("the rows of the second fold:", folds[1])
 take_turns(x, y, folds)
 
 # %% [markdown]
-# - Hold out each fold in turn. Where does the star go?
+# - Look at the two ends of the winning curve. Why did fold 4 not notice?
+# - Hold out each of the other folds. Where does the star go?
 # - Is there a degree that does badly on every fold?
 #
-# No other fold picks degree 10: they pick 9, 4 and 2. Twelve days are enough to reject the line,
-# but not to rank the rest. So ask all the folds, and average their answers. With $k$ folds, that is
-# called **k-fold cross-validation**, and the average is the **k-fold error**:
+# Degree 10 plunges at both ends, where fold 4 happens to have no days. No other fold picks it: they
+# pick 9, 4 and 2. Twelve days are enough to reject the line, but not to rank the rest.
+#
+# So ask all the folds, and average their answers. With $k$ folds, that is called
+# **k-fold cross-validation**, and the average is the **k-fold error**:
 #
 # $$E_{k\text{-fold}} = \frac{1}{k} \sum_{j=1}^{k}
 # \big(\text{the error on fold } j \text{ of a model fitted to all the other folds}\big)$$
@@ -270,9 +273,9 @@ plot_wearing_gate()
 
 # %% [markdown]
 # Each plot shows one fit's residuals, $h - y$, day by day. The shuffled split reports 5, and the
-# future brings 16. Its test days lie *among* its training days, so the model is never asked to look
-# ahead. The split by date reports 11. Even that is too hopeful, but it sounds the alarm: nearly all
-# its test residuals are below 0, just as the future's will be.
+# future brings 16. Shuffled test days lie *among* the training days, so the model is never asked to
+# look ahead. The split by date reports 11. Even that is too hopeful, but it sounds the alarm:
+# nearly all its test residuals are below 0, just as the future's will be.
 #
 # The rule is that **held-out examples must be new in the way that real ones will be**. To predict
 # the future, hold out the latest days. To predict for new dams, or new patients, hold out whole

@@ -1,6 +1,7 @@
 """The explorers of lesson 7: what choosing does to a score, and how to hold examples out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -47,7 +48,7 @@ def flattery(teams: int = 2000) -> Explorer:
     scores = scores_over_truth(teams)
     means = scores.mean(axis=-1)
     edges = np.arange(0, 261, 20)
-    looks = [(ACCENT, "the set that chose"), (TEST, "an untouched set")]
+    looks = [(replace(ACCENT, dashes=()), "the set that chose"), (TEST, "an untouched set")]
 
     def tally(which: int, style: Any, label: str) -> Line:
         def counts(tried: int, size: int) -> np.ndarray:

@@ -27,7 +27,7 @@ LAMS = [0.0, 0.001, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0]
 SIZES = [12, 20, 50, 200]
 DRAWN = 15  # of the refits
 
-REFIT = Style(TRAINING.color, width=1, opacity=0.4)
+REFIT = Style(TRAINING.color, width=1, opacity=0.65)
 TRUE_CURVE = Style("#888888", dashes=(2, 1.2), width=3)  # heavy, to show through the refits
 BIAS, VARIANCE = ACCENT, SECOND_ACCENT
 ACROSS = Axis("Change in water level (cm)", LOWEST, HIGHEST)
@@ -89,8 +89,8 @@ def many_refits(count: int = 500) -> Explorer:
 
     refits: list[Mark] = [
         Line(levels, curves, REFIT, "refits"),
-        Line(levels, true_flow(levels), TRUE_CURVE, "truth"),
         Line(levels, average, MODEL, "average fit"),
+        Line(levels, true_flow(levels), TRUE_CURVE, "truth"),
     ]
     noise = Rule(y=NOISE_FLOOR, style=BASELINE, label="noise")
 

@@ -86,6 +86,16 @@ def test_the_folds_agree_only_that_the_line_is_bad():
     assert drawn(explorer, 0, "held out")[0] == approx(lesson.names["data"].val.x)
 
 
+def test_the_wild_curve_plunges_where_its_fold_has_no_days():
+    lesson = solved(7)
+    lesson.says("plunges at both ends, where fold 4 happens to have no days")
+    levels, curve = drawn(lesson.explorers[1], 0, "winner")
+    held_out = lesson.names["data"].val.x
+    covered = (held_out.min() <= levels) & (levels <= held_out.max())
+    misses = curve - dam.true_flow(levels)
+    assert max(misses[0], misses[-1]) < -20 and np.abs(misses[covered]).max() < 5
+
+
 def test_k_fold_picks_degree_2_which_is_tested_once():
     lesson = solved(7)
     lesson.says("Degree 2 wins, and degree 10 is now the worst but for the line", "report 2.52")
