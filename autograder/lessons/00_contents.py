@@ -14,3 +14,41 @@
 # | [4. Learning curves](04_learning_curves.ipynb) | Would more data help? | 35 |
 # | [5. Polynomial features](05_polynomial_features.ipynb) | Can a model be too flexible? | 40 |
 # | [6. Choosing λ](06_lambda_selection.ipynb) | How strong should the penalty be? | 40 |
+# | [7. Choosing a model](07_model_selection.ipynb) | Can you believe the best of ten? | 40 |
+# | [8. Classifiers](08_classifiers.ipynb) | What if the answer is yes or no? | 40 |
+# | [9. Bias and variance, measured](09_bias_and_variance.ipynb) | How high is "high"? | 40 |
+# | [10. Network size](10_network_size.ipynb) | How large should a neural network be? | 30 |
+# | [11. What to try next](11_what_to_try_next.ipynb) | Can you cure six models in a year? | 40 |
+# | [12. Your own data](12_your_own_data.ipynb) | Does the method survive a real river? | 40 |
+#
+# ## How a lesson works
+#
+# - Run each cell with **Shift + Enter**, from the top. Every lesson starts afresh.
+# - At **Predict**, commit to a guess before you run the cell or read on. Wrong ones teach most.
+# - In an **exercise**, write the function, then run its `check`. It names your mistake if it can.
+# - Open the **hints** one at a time. The **sliders** work before you have written anything.
+#
+# ## Notation
+#
+# | Symbol | In code | Meaning | From lesson |
+# |:--|:--|:--|--:|
+# | $x$, $y$ | `x`, `y` | an example's input, and its target | 1 |
+# | $m$, $n$ | | the number of examples, and of features | 1 |
+# | $X$ | `X` | the design matrix: a row for each example, with ones in the first column | 1 |
+# | $\theta$ | `theta` | the parameters: the intercept $\theta_0$, then the weights | 1 |
+# | $h$ | `predictions` | what the model predicts; for a classifier, a probability | 1 |
+# | $E$ | `error` | half the mean squared residual, or a classifier's error; never has a penalty | 2 |
+# | $\lambda$ | `lam` | the strength of the penalty on the weights | 2 |
+# | $J$ | `cost` | the error plus the penalty: what fitting minimises | 2 |
+# | $\nabla J$ | `gradient` | the slope of the cost along each parameter | 3 |
+# | $\alpha$ | `step` | the step size of gradient descent | 3 |
+# | $p$ | `degree` | a polynomial's highest power | 5 |
+# | $\mu$, $\sigma$ | `mu`, `sigma` | a feature's mean and standard deviation in the training set | 5 |
+# | $k$ | | the number of folds in cross-validation | 7 |
+# | $f$, $\bar h$ | `truth` | the true curve, and the average of many refits | 9 |
+#
+# In every plot, **training** is blue circles, **validation** is orange triangles, and **test** is
+# green squares.
+#
+# The workbook follows the topics of week 6 and exercise 5 of Andrew Ng's Machine Learning course.
+# Its text, code and dam are its own.

@@ -54,6 +54,16 @@ def test_it_has_every_part(lesson):
     assert all(cells[i + 1].source.count("<details>") in (2, 3) for i in checks)
 
 
+def test_the_contents_page_and_the_next_links_lead_through_the_course():
+    contents = lessons()[0].blank().cells[0].source
+    for lesson, following in zip(LESSONS, [*LESSONS[1:], None]):
+        cells = lesson.blank().cells
+        title, minutes = re.search(r"# (.+)(?s:.*?)(\d\d) minutes", cells[0].source).groups()
+        assert re.search(rf"\[{title}\]\({lesson.name}.ipynb\).* {minutes} \|", contents)
+        assert not following or f"]({following.name}.ipynb)" in cells[-1].source
+    assert sum(is_check(cell) for lesson in LESSONS for cell in lesson.blank().cells) >= 30
+
+
 @every_lesson
 def test_every_plot_has_labelled_axes(lesson):
     run = solved(lesson.number)
