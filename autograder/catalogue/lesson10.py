@@ -158,7 +158,7 @@ choose_network.mistake(
 )
 choose_network.mistake(
     "labels-as-amounts",
-    "the error measures how far each prediction is from its label. Labels are names, not amounts: "
+    "the error measures how far each prediction is from the digit. Classes are names, not amounts: "
     "reading a 1 as a 7 is no worse than reading it as a 2. Count the mistakes.",
     _by_distance(lambda misses: np.mean(misses**2) / 2),
     _by_distance(lambda misses: np.mean(misses**2)),

@@ -24,7 +24,7 @@ baseline = 0.02
 # ## Reading handwriting
 #
 # Each example is a real handwritten digit, scanned at 8 × 8 pixels. So it has 64 features, one for
-# the darkness of each pixel, and its label is the digit, from 0 to 9. They were collected by E.
+# the darkness of each pixel, and its class is the digit, from 0 to 9. They were collected by E.
 # Alpaydin and C. Kaynak, and come with scikit-learn, a library of ready-made models.
 
 # %%
@@ -53,7 +53,7 @@ draw_network([3, 4, 4, 2])
 
 # %% [markdown]
 # Each grey circle is a unit, and each line is a weight. The last layer, the **output layer**, has
-# one unit for each label. It gives each a score, and the highest score is the prediction.
+# one unit for each class. It gives each a score, and the highest score is the prediction.
 #
 # The layers before it are **hidden layers**, and their outputs are the learned features. We call
 # the number of hidden layers the **depth**, and the number of units in each the **width**. This
@@ -102,12 +102,12 @@ for hidden in [[1], [4], [16], [64], [64, 64], [64, 64, 64]]:
 # ## Small, then large
 #
 # Training works as it did in lesson 3: an optimiser follows the gradient of a cost. The cost is
-# lesson 8's, extended to ten labels, and λ penalises the weights as before. One thing is new. This
+# lesson 8's, extended to ten classes, and λ penalises the weights as before. One thing is new. This
 # cost has many valleys, so the result depends on the random weights that training starts from.
 # Your figures may differ a little from a neighbour's.
 #
 # `train_network` has scikit-learn take up to 100 steps, and returns the network. Its `predict`
-# method gives a label for each row. It adds the intercepts itself, so `X` has no column of ones.
+# method gives a class for each row. It adds the intercepts itself, so `X` has no column of ones.
 #
 # **Predict:** which fault will a network of width 1 have? And one of width 64?
 
@@ -174,8 +174,9 @@ explore_networks(trials, X, y, X_val, y_val, baseline)
 # Nothing rescues width 1, and width 4 stays far behind. The best networks are wide, with a small
 # penalty. At λ = 30, even the widest network has high bias.
 #
-# At λ = 0 the unit keeps its random starting weights on the left and right edges, where there is
-# hardly ever ink. A penalty clears those away, and leaves the weights that earn their place.
+# At width 64 and λ = 0, the unit keeps its random starting weights on the left and right edges,
+# where there is hardly ever ink. A penalty clears those away, and leaves the weights that earn
+# their place.
 #
 # Extra layers buy little or nothing on these small pictures, and take longer to train. That is the
 # usual bargain: with a well-chosen λ, a network that is too large costs time rather than accuracy.

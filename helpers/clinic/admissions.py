@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.random import RandomState
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from helpers.clinic.cases import (
     CURED,
@@ -50,8 +50,7 @@ def is_a_name(name: str) -> bool:
 
 def cases_for(name: str, letters: str = LETTERS) -> dict[str, Case]:
     """The cases of whoever has this name, by letter."""
-    with threadpool_limits(1):  # on matrices this small, threads get in each other's way
-        return {letter: _admit(bare(name), letter) for letter in letters}
+    return {letter: _admit(bare(name), letter) for letter in letters}
 
 
 def practice_cases() -> dict[str, Case]:
@@ -69,6 +68,7 @@ def _stream(text: str) -> RandomState:
 
 
 @lru_cache(maxsize=64)
+@ThreadpoolController().wrap(limits=1)  # on matrices this small, threads get in each other's way
 def _admit(name: str, letter: str) -> Case:
     ward, bed = _stream(f"clinic {name}"), LETTERS.index(letter)
     cure, client = ward.permutation(list(PROBLEMS))[bed], ward.permutation(CLIENTS)[bed]
