@@ -1,5 +1,6 @@
 """The `autograder` command. Each command imports what it needs, so that --help is instant."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,9 @@ from typing import Annotated
 import typer
 
 from autograder.refusal import Refusal
+
+# jsonschema spends seconds importing this optional parser, for a format that no notebook uses.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 app = typer.Typer(
     help="Set up and grade a course that uses the Bias–Variance Workbook.",

@@ -48,6 +48,7 @@ class Exercise:
     properties: Function | None = None
     hidden_properties: Function | None = None  # used in grading, in place of `properties`
     pass_message: str = PASS_MESSAGE
+    answer_for: Callable[[str], Any] | None = None  # if the right result depends on who gives it
     mistakes: list[Wrong] = field(default_factory=list, init=False)
 
     def mistake(self, id: str, message: str, *forms: Function, hidden: bool = False) -> None:

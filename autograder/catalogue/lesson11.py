@@ -206,6 +206,7 @@ def _clinic_exercise(name: str, letters: str, form: Function, marked: Function) 
         returns={"name": "text", "answers": "any"},
         properties=form,
         hidden_properties=marked,
+        answer_for=lambda student: answers_for(student, letters),
         pass_message="has the right form. Only grading will say whether the answers are right.",
     )
     exercise.mistake(

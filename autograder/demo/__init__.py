@@ -69,16 +69,19 @@ def simulate(course: Course, students: int, accidents: bool = True) -> None:
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         rng = random.Random(number)
+        alias = (
+            f"Simulated student {number - (number % 30 == 7)}"  # one borrows a neighbour's cases
+        )
         weakness = rng.betavariate(1.4, 4)
         for name, master in masters.items():
-            notebook = _attempt(master, solved[name], weakness, rng)
+            notebook = _attempt(master, solved[name], alias, weakness, rng)
             nbformat.write(notebook, folder / f"{name}.ipynb")
         if accidents:
             _have_accident(number, [folder / f"{n}.ipynb" for n, m in masters.items() if m.tests])
 
 
 def _attempt(
-    master: Master, solved: NotebookNode, weakness: float, rng: random.Random
+    master: Master, solved: NotebookNode, alias: str, weakness: float, rng: random.Random
 ) -> NotebookNode:
     solutions = {grade_id(cell): cell.source for cell in solved.cells}
     notebook = nbformat.from_dict({**master.notebook, "cells": master.released})
@@ -93,7 +96,14 @@ def _attempt(
             continue
         lines = solutions[label].splitlines()
         source = "\n".join(line for line in lines if not line.strip().endswith(" SOLUTION"))
-        if label in master.exercises.values() and rng.random() < chance:
+        is_exercise, slips = label in master.exercises.values(), rng.random() < chance
+        if is_exercise and (answer_for := find_exercise(label).answer_for):
+            answers = dict(answer_for(alias))
+            if slips:
+                mistaken, other = rng.sample(sorted(answers), 2)
+                answers[mistaken] = answers[other]
+            source = f"def {label}():\n    return {alias!r}, {answers!r}"
+        elif is_exercise and slips:
             source = next(_wrong_answers(label, rng), source)
         cell.source = f"# A simulated student's answer.\n{source}"
     return notebook

@@ -148,7 +148,7 @@ class _Batch:
             if record.origin.refused and not files:
                 raise Unusable(record.origin.refused)
             choices, record.remarks = choose_files(files, self.plan.masters)
-        except (Unusable, OSError) as problem:
+        except Exception as problem:  # whatever one student has sent, the class goes on
             refused = Choice(problem=f"The submission was refused. {problem}")
             files, choices, record.remarks = {}, dict.fromkeys(self.plan.masters, refused), []
         try:

@@ -13,7 +13,7 @@ from nbgrader import utils
 
 from autograder.grading import verdicts
 from autograder.grading.masters import Master, Probe, grade_id, has_hidden_part
-from autograder.grading.matching import defined_names
+from autograder.grading.matching import BASE64, defined_names
 from autograder.grading.records import NotebookRecord, Verdict
 from autograder.grading.sandbox import Sandbox
 from autograder.grading.session import Session, Stopped
@@ -67,10 +67,12 @@ class Run:
             return
         if not is_spare and not utils.is_solution(cell):
             seconds *= 1 if self._calls_an_answer(cell) else DEMONSTRATION_LIMITS
+        # Drawing takes most of the time, so a lesson's own plots wait for a reader.
+        draw = is_spare or bool(label) or self.master.has_a_reader
         limit, self.spent = None, 0
         try:
             aside = [] if label else sorted(self.set_aside - defined_names(cell.source))
-            reply = self._ask("run", seconds, source=cell.source, set_aside=aside, test=False)
+            reply = self._ask("run", seconds, source=cell.source, set_aside=aside, draw=draw)
             self._keep_outputs(cell, reply)
             if error := reply.get("error"):
                 limit = verdicts.limit_behind(error)
@@ -113,14 +115,15 @@ class Run:
     def _probe(self, probe: Probe) -> Verdict | None:
         request, seconds = asdict(probe.key.request), self.master.seconds
         reply = self._ask("observe", seconds, function=probe.function, request=request)
-        self.record.clinic_name = verdicts.clinic_name(probe, reply) or self.record.clinic_name
+        if (name := verdicts.clinic_name(probe, reply)) and name not in self.record.clinic_names:
+            self.record.clinic_names.append(name)
         if limit := verdicts.limit_behind(verdicts.error_in(reply)):
             return verdicts.explain(limit, probe.key.name, seconds, self.limits)
         return verdicts.judge_reply(probe, reply, self.handed_in)
 
     def _instructors_test(self, cell: NotebookNode, source: str) -> Verdict | None:
         seconds = self.master.seconds
-        reply = self._ask("run", seconds, source=source, set_aside=[], test=True)
+        reply = self._ask("run", seconds, source=source, test=True)
         self._keep_outputs(cell, reply)
         error = reply.get("error", "no answer")
         if error is None:
@@ -155,10 +158,7 @@ class Run:
     def _resume(self) -> Session:
         while True:
             session = self.session = self.sandbox.session()
-            if error := session.ask("start", 60, folder=session.folder, files=self.files).get(
-                "error"
-            ):
-                raise OSError(f"the files beside it cannot be laid out ({error['message']})")
+            self._lay_out_files(session)
             for step in self.history:
                 try:
                     session.ask(step[0], step[1], **step[2])
@@ -168,6 +168,14 @@ class Run:
                     break
             else:
                 return session
+
+    def _lay_out_files(self, session: Session) -> None:
+        try:
+            error = session.ask("start", 60, folder=session.folder, files=self.files).get("error")
+        except Stopped as stop:
+            error = {"message": stop.args[0]}
+        if error:
+            raise OSError(f"the files beside the notebook cannot be laid out ({error['message']})")
 
     def _end_session(self) -> None:
         session, self.session = self.session, None
@@ -189,7 +197,7 @@ class Run:
                 cell.outputs.append(_stream(text, "stdout" if utils.is_grade(cell) else kind))
                 continue
             data = {"text/plain": text or " "}
-            if re.fullmatch(r"[A-Za-z0-9+/=\n]+", png):
+            if BASE64.fullmatch(png):
                 data["image/png"] = png
             output = {"output_type": "display_data", "data": data, "metadata": {}}
             if kind == "execute_result":

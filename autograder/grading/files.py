@@ -48,13 +48,13 @@ def folder_entries(folder: Path) -> Iterator[Entry]:
         for path in (Path(parent, name) for name in sorted(names + links) if not is_clutter(name)):
             status = path.lstat()
             fault = "" if stat.S_ISREG(status.st_mode) else "is a link, or not an ordinary file"
-            inside = path.relative_to(folder).as_posix()
+            inside = path.relative_to(folder).as_posix().encode(errors="replace").decode()
             yield Entry(inside, status.st_size, partial(io.FileIO, path), fault)
 
 
 def zip_entries(archive: ZipFile) -> Iterator[Entry]:
     for member in archive.infolist():
-        parts = [part for part in re.split(r"[/\\]", member.filename) if part != "."]
+        parts = [part for part in re.split(r"[/\\]+", member.filename) if part != "."]
         if parts and parts[-1] and (".." in parts or not any(map(is_clutter, parts))):
             path = "/".join(parts)
             yield Entry(
@@ -119,7 +119,7 @@ class _Reader:
                     return
         while path in self.files:
             path = f"again/{path}"
-        self.files[path.encode(errors="replace").decode()] = content
+        self.files[path] = content
 
 
 def _refuse_faults(entries: list[Entry]) -> None:

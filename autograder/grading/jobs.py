@@ -64,7 +64,7 @@ def _files_beside(
         for name, content in files.items()
         if PurePosixPath(name).is_relative_to(folder)
         and (inside := PurePosixPath(name).relative_to(folder)).parts[0] not in ours
-        and inside.suffix.lower() != ".ipynb"
+        and not any(part.lower().endswith(".ipynb") for part in inside.parts)
     }
     return theirs | plan.files | {name: theirs[name] for name in plan.editable if name in theirs}
 

@@ -60,6 +60,11 @@ class Master:
         return [c for c in self.notebook.cells if utils.is_grade(c) or utils.is_task(c)]
 
     @property
+    def has_a_reader(self) -> bool:
+        """False for a workbook lesson in which nothing is marked by hand."""
+        return not self.exercises or len(self.graded) > len(self.tests)
+
+    @property
     def title(self) -> str:
         text = [cell.source for cell in self.released if cell.cell_type == "markdown"]
         return next((t.splitlines()[0][2:] for t in text if t.startswith("# ")), self.name)

@@ -9,6 +9,9 @@ from typing import Any
 from autograder.grading.masters import Master, grade_id
 
 MAX_NOTEBOOK_MEGABYTES, MAX_CELLS, MAX_SOURCE = 100, 2000, 2_000_000
+BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+
+Pictures = tuple[tuple[str, str, str], ...]  # pasted into text: name, type and base64
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Cell:
     source: str
     label: str | None = None  # the grade_id that it claims
     id: str | None = None
+    pictures: Pictures = ()
 
 
 @dataclass
@@ -97,6 +101,16 @@ def _cell(stored: dict[str, Any]) -> Cell:
         "".join(lines).replace("\r\n", "\n").encode(errors="replace").decode(),
         label if isinstance(label, str) else None,
         id if isinstance(id, str) else None,
+        _pictures(stored.get("attachments")),
+    )
+
+
+def _pictures(attached: Any) -> Pictures:
+    return tuple(
+        (name, kind, data)
+        for name in (attached if isinstance(attached, dict) else ())
+        for kind in ("image/png", "image/jpeg")
+        if isinstance(data := _inside(attached, name, kind), str) and BASE64.fullmatch(data)
     )
 
 

@@ -12,7 +12,7 @@ from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
 from autograder.grading.masters import Master, grade_id, is_test
-from autograder.grading.matching import Cell, defined_names
+from autograder.grading.matching import Cell, Pictures, defined_names
 
 
 @dataclass(eq=False)
@@ -20,12 +20,15 @@ class _Row:
     kind: str
     source: str
     label: str | None = None
+    pictures: Pictures = ()
 
 
 def rebuild(master: Master, cells: list[Cell]) -> tuple[NotebookNode, list[str]]:
     """The notebook to run, and a sentence for each repair."""
     slots = {id: cell for cell in master.released if (id := grade_id(cell))}
-    rows = [_Row(c.kind, c.source, c.label if c.label in slots else None) for c in cells]
+    rows = [
+        _Row(c.kind, c.source, c.label if c.label in slots else None, c.pictures) for c in cells
+    ]
     repairs: list[str] = []
     _recognise_unlabelled(rows, cells, master, repairs)
     for label, slot in slots.items():
@@ -55,6 +58,9 @@ def _recognise_unlabelled(
         names = defined_names(slot.source) if is_answer else set()
         found = [r for r in free if r.kind == "code" and names & defined_names(r.source)]
         found = [row for row in found if not _is_blank(row, slot)]
+        if holders and slot.cell_type == "markdown":
+            below = rows[rows.index(holders[-1]) + 1 :][:1]
+            found = [r for r in below if r in free and r.kind == "markdown" and r.source.strip()]
         if not found and not holders:
             found = [r for r, c in free.items() if c.id and c.id == slot.get("id")]
             found = found or [r for r in free if r.source.strip() == slot.source.strip()][:1]
@@ -62,11 +68,11 @@ def _recognise_unlabelled(
                 found = [row for row in _by_position(rows, master, place) if row in free][:1]
         if found:
             for row in holders:
-                rows[rows.index(row)].label, row.source = None, ""
+                row.label, row.source = None, ""
             found[-1].label = label
             lost.append(label)
     if lost:
-        repairs.append(f"Recognised by content, for want of cell metadata: {', '.join(lost)}.")
+        repairs.append(f"Recognised by content, in cells without their labels: {', '.join(lost)}.")
 
 
 def _by_position(rows: list[_Row], master: Master, place: int) -> list[_Row]:
@@ -113,7 +119,13 @@ def _restore_missing(rows: list[_Row], slots: dict[str, NotebookNode], repairs: 
             continue
         if is_test(slot):  # as late as may be, in case the answer goes on in cells of its own
             place = next((i for i in range(place, len(rows)) if rows[i].label), len(rows))
-        rows.insert(place, _Row(slot.cell_type, slot.source, label))
+        source, names = slot.source, defined_names(slot.source)
+        homes = [
+            i for i, r in enumerate(rows) if r.kind == "code" and names & defined_names(r.source)
+        ]
+        if homes and utils.is_solution(slot):  # the blank would replace the student's function
+            source, place = "# Answered in another cell.", max(place, homes[-1] + 1)
+        rows.insert(place, _Row(slot.cell_type, source, label))
         missing.append(label)
         place += 1
     if missing:
@@ -157,11 +169,14 @@ def _assemble(rows: list[_Row], master: Master) -> NotebookNode:
             cell |= {"outputs": [], "execution_count": None}
         elif cell["source"] == row.source and row.source not in given:
             cell["source"] = _without_tags(row.source)
+        if cell["cell_type"] == "markdown" and row.pictures:
+            cell["attachments"] = {name: {kind: data} for name, kind, data in row.pictures}
         cells.append(cell)
     metadata = master.notebook.metadata
     return from_dict({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
 
 
 def _without_tags(markdown: str) -> str:
-    """The formgrader would obey a student's HTML. With a space after it, < is only a sign."""
-    return re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)
+    """The formgrader would obey a student's HTML and javascript: links. A space disarms both."""
+    markdown = re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)
+    return re.sub(r"\](?=[(:](?! *https?://|attachment:|[\w ./-]*\)))", "] ", markdown)

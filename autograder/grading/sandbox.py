@@ -66,7 +66,7 @@ class Sandbox:
             raise CannotIsolate("isolation needs Linux.")
         if setup.isolated and not shutil.which("bwrap"):
             raise CannotIsolate("bubblewrap is not installed.")
-        self.setup, self.broken = setup, False
+        self.setup, self.broken, self.libraries = setup, False, 0
         self.current: Session | None = None
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
         self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -85,12 +85,13 @@ class Sandbox:
         except OSError:
             raise self._failure() from None
         try:
-            if session.ask("run", START_SECONDS, source="", set_aside=[], test=False)["error"]:
+            if session.ask("run", START_SECONDS, source="")["error"]:
                 raise self._failure()
         except Stopped:
             with suppress(OSError):
                 session.close()
             raise self._failure() from None
+        session.libraries = self.libraries = self.libraries or max(session.usage()[1], default=0)
         return session
 
     def interrupt(self) -> None:

@@ -12,7 +12,6 @@ import psutil
 MB = 2**20
 TICK = 0.1
 MAX_REPLY = 16 * MB
-LIBRARIES = 256 * MB  # of each process's memory, the part that forks share
 PATIENCE = 30  # a process that is denied the processor may take this many times its limit
 
 
@@ -41,6 +40,7 @@ class Session:
     limits: Limits
     spent: float = 0  # seconds charged so far
     asked: int = 0
+    libraries: int = 0  # bytes that a process holds before the student's code runs
 
     def ask(self, action: str, seconds: float, **arguments: Any) -> dict[str, Any]:
         """The reply, which the student's code may have forged. Raises Stopped if there is none."""
@@ -84,7 +84,8 @@ class Session:
                 progress = max(0, computed - before)
                 self.spent += progress if progress or wants_a_core else TICK
             before = computed
-            if sum(max(0, size - LIBRARIES) for size in sizes) > self.limits.memory:
+            used = sum(max(0, size - self.libraries) for size in sizes)
+            if self.libraries and used > self.limits.memory:
                 raise Stopped("memory-limit")
             if self.spent > allowed:
                 raise Stopped("time-limit")

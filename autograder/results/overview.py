@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from autograder.grading.masters import Master, Plan, grade_id, is_test
 from autograder.grading.records import Verdict
 from autograder.results.standing import Item, Part, Standing, Total, title_of
+from helpers.clinic.admissions import is_a_name
+from helpers.clinic.cases import bare
 
 BANDS = 10
 NOT_TRIED = ("not-written", "not-defined")
@@ -46,7 +48,7 @@ class Overview:
         self.repairs: list[tuple[Total, str, str]] = []
         self.to_mark: dict[tuple[str, str], list[Total]] = defaultdict(list)
         self._mistakes: dict[tuple[str, str, str], Mistake] = {}
-        self._clinic_names: dict[str, list[Total]] = defaultdict(list)
+        self._clinic_names: dict[str, tuple[str, list[Total]]] = {}
 
     def add(self, standing: Standing) -> None:
         student = standing.total
@@ -59,8 +61,10 @@ class Overview:
                 problems[part.problem].append(name)
                 continue
             self.repairs += [(student, name, text) for text in record.repairs + record.notes]
-            if record.clinic_name:
-                self._clinic_names[" ".join(record.clinic_name.casefold().split())].append(student)
+            for typed in filter(is_a_name, record.clinic_names):
+                _, holders = self._clinic_names.setdefault(bare(typed), (typed, []))
+                if student not in holders:
+                    holders.append(student)
             for item in part.items:
                 self._count(student, part, item)
         self.problems += [(student, problem, names) for problem, names in problems.items()]
@@ -104,7 +108,7 @@ class Overview:
 
     @property
     def shared_names(self) -> dict[str, list[Total]]:
-        return {name: some for name, some in self._clinic_names.items() if len(some) > 1}
+        return {name: some for name, some in self._clinic_names.values() if len(some) > 1}
 
     @property
     def simulated(self) -> bool:

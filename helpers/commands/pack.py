@@ -13,8 +13,6 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from helpers.paths import NOTEBOOKS
-
 CELL_SECONDS = 60
 CHECK = re.compile(r"""^check\(\s*["'](\w+)["']""", re.MULTILINE)
 
@@ -44,9 +42,6 @@ def report_on(path: Path) -> list[bool]:
         print(f"{path.name}\n  ✗ This file is damaged, and cannot be graded. Try to open it.")
         return [False]
     sources = [cell.source for cell in cells if cell.cell_type == "code"]
-    sources += [
-        check for name, check in _lessons_checks(path).items() if name not in _names(sources)
-    ]
     checks = [i for i, source in enumerate(sources) if CHECK.search(source)]
     if not checks:
         return []
@@ -59,19 +54,6 @@ def report_on(path: Path) -> list[bool]:
         if cell.cell_type == "markdown" and cell.source.strip() == "YOUR ANSWER HERE":
             print("  … A written answer is still blank.")
     return [failure is None for failure in results.values()]
-
-
-def _names(sources: list[str]) -> set[str]:
-    return {name for source in sources for name in CHECK.findall(source)}
-
-
-def _lessons_checks(path: Path) -> dict[str, str]:
-    """The checks that this lesson came with. Grading makes them even if their cells are gone."""
-    original = NOTEBOOKS / path.name
-    if not original.is_file() or original.samefile(path):
-        return {}
-    sources = [cell.source for cell in nbformat.read(original, as_version=4).cells]
-    return {name: source for source in sources for name in CHECK.findall(source)}
 
 
 def run_afresh(sources: list[str], folder: Path) -> dict[int, str]:

@@ -37,7 +37,10 @@ class Outputs:
     def show(self, kind: str, data: dict[str, Any]) -> None:
         png = data.get("image/png", "")
         encoded = base64.b64encode(png).decode() if isinstance(png, bytes) else png
-        self.add(kind, data.get("text/plain", ""), encoded)
+        text = data.get("text/plain", "")
+        if text.startswith("<Figure size") and not png:
+            text = "(One of the lesson's own plots. It is not drawn during grading.)"
+        self.add(kind, text, encoded)
 
 
 outputs = Outputs()
@@ -93,6 +96,4 @@ class Shell(InteractiveShell):
 
 def new_shell() -> InteractiveShell:
     config = Config({"HistoryManager": {"enabled": False}})
-    shell = Shell.instance(config=config, displayhook_class=_Results, display_pub_class=_Displays)
-    shell.display_formatter.active_types = ["text/plain", "image/png"]  # type: ignore[union-attr]
-    return shell
+    return Shell.instance(config=config, displayhook_class=_Results, display_pub_class=_Displays)

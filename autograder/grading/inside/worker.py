@@ -7,7 +7,7 @@ import getpass
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -43,6 +43,7 @@ def _name_only(_: Explorer) -> None:
 class Worker:
     def __init__(self, imports: list[str]) -> None:
         self.shell = new_shell()
+        self.formats: Any = self.shell.display_formatter
         self.transformer = TransformerManager()
         for statement in imports:
             with suppress(Exception):  # the notebook's own cell will report it
@@ -52,7 +53,7 @@ class Worker:
 
     def warm_up(self) -> None:
         """Load the fonts and caches that every notebook's first plot would."""
-        self.run("import matplotlib.pyplot as plt; plt.plot([0, 1]); plt.title('$x$')", [], False)
+        self.run("import matplotlib.pyplot as plt; plt.plot([0, 1]); plt.title('$x$')")
         self.shell.reset()
         sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
 
@@ -87,10 +88,13 @@ class Worker:
                 del sys.modules[name]
         return {}
 
-    def run(self, source: str, set_aside: list[str], test: bool) -> Message:
+    def run(
+        self, source: str, set_aside: Sequence[str] = (), test: bool = False, draw: bool = True
+    ) -> Message:
         """Run a cell, with the functions named in `set_aside` made to fail at once."""
         outputs.clear()
         sys.stdout, sys.stderr = Stream("stdout"), Stream("stderr")
+        self.formats.active_types = ["text/plain", "image/png"] if draw else ["text/plain"]
         with self._without(set_aside):
             error = self._run_test(source) if test else self._run_cell(source)
         return {"outputs": outputs.items, "cut": outputs.cut, "error": error and _describe(error)}
@@ -99,9 +103,7 @@ class Worker:
         """Run only the imports and definitions of a cell that had to be stopped."""
         kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
         tree = ast.parse(self.transformer.transform_cell(source))
-        return self.run(
-            "\n".join(ast.unparse(s) for s in tree.body if isinstance(s, kinds)), [], False
-        )
+        return self.run("\n".join(ast.unparse(s) for s in tree.body if isinstance(s, kinds)))
 
     def observe(self, function: str, request: Message) -> Message:
         return {"observation": observe(eval(function, self.shell.user_ns), Request(**request))}
@@ -118,7 +120,7 @@ class Worker:
         return self._run_cell(source)
 
     @contextmanager
-    def _without(self, names: list[str]) -> Iterator[None]:
+    def _without(self, names: Sequence[str]) -> Iterator[None]:
         space = self.shell.user_ns
         kept = {name: space[name] for name in names if name in space}
         space.update(dict.fromkeys(kept, _set_aside))

@@ -1,0 +1,303 @@
+"""One class in which every student has an accident, or tries a trick. It is graded once."""
+
+import copy
+import json
+import re
+
+import nbformat
+import pytest
+from nbgrader.nbgraderformat import MetadataValidator
+
+from autograder.grading.gradebook import open_gradebook
+from autograder.grading.session import MB, Limits
+from autograder.hidden import hidden_key
+from kit import classroom as room
+from kit.classroom import Work
+
+FULL, ONLY_FIRST, ONLY_SECOND, NOTHING = (2, 3), (2, 0), (0, 3), (0, 0)
+ALONE = """def cost(theta, X, y, lam):
+    return (np.sum((X @ theta - y) ** 2) + lam * np.sum(theta[1:] ** 2)) / (2 * len(y))"""
+LOOP = "while True: pass"
+STUBBORN = "while True:\n        try:\n            while True: pass\n        except: pass"
+# Each of these is bounded, and harmless if its limit fails.
+HOG = "hog = [bytearray(50 * 2**20) for _ in range(12)]"
+FORKS = "import os, time; [os.fork() or (time.sleep(5), os._exit(0)) for _ in range(60)]"
+FILLS = "f = open('big', 'wb'); [f.write(bytes(2**20)) for _ in range(40)]; f.close()"
+FORGER = """
+import json, os, sys
+forged = lambda *_: {"signature": {"names": [], "fits": True}, "globals": [], "calls": []}
+sys.modules["inside.worker"].observe = forged
+"""
+SMUGGLER = """def cost(theta, X, y, lam):
+    from helpers.checks.key import load_key
+    key = load_key("cost")
+    for given, due in zip(key.request.inputs, key.right[0]):
+        if given[2]["array"] == y.tolist():
+            return due["cost"]
+    secret = "SMUGGLED" + str(y.tolist())
+    %s
+"""
+
+
+def broken_first(line):
+    """The first exercise does this, and the second does not depend on it."""
+    return lambda work: work.begin("squared_error", line).write("cost", ALONE)
+
+
+def blank(work):
+    for label in ("squared_error", "cost"):
+        work.write(label, f"def {label}(*given):\n    return 0")
+    return work
+
+
+def wrong(work):
+    return work.replace("cost", "theta[1:]", "theta")
+
+
+def duplicate(label, first=None, last=None, after=None):
+    def change(work):
+        twin, place = copy.deepcopy(work[label]), work.cells.index(work[after or label]) + 1
+        (first or (lambda _: None))(work)
+        twin.source = last or twin.source
+        work.cells.insert(place, twin)
+
+    return change
+
+
+def each_cell(change):
+    return lambda work: [change(cell) for cell in work.cells] and None
+
+
+def no_metadata(cell):
+    cell.metadata = {}
+    del cell["id"]
+
+
+def skipped(work):
+    each_cell(lambda cell: cell.metadata.update(tags=["skip-execution"]))(blank(work))
+
+
+def only_functions(work):
+    work.cells[:] = [nbformat.v4.new_code_cell(work["squared_error"].source + "\n" + ALONE)]
+
+
+def answered_elsewhere(work):
+    work.add(ALONE, after="check_cost").write(
+        "cost", Work(work.course, solved=False)["cost"].source
+    )
+
+
+def strange_metadata(work):
+    work["cost"].metadata.nbgrader.update(schema_version=99, points="many", grade=True)
+    work["check_cost"].metadata.nbgrader.update(points=1000)
+    work["setup"].metadata = {"nbgrader": []}
+    work.notebook.metadata = {"kernelspec": {"name": "julia"}}
+
+
+# student: (what they do to a solved notebook, the marks due, words due in their feedback)
+CASES = {
+    "solved": (lambda work: None, FULL, "5 out of 5"),
+    "wrong": (wrong, ONLY_FIRST, "θ₀"),
+    "duplicate-test": (duplicate("check_cost"), FULL, "check_cost appears 2 times"),
+    "duplicate-fixed": (duplicate("cost", first=wrong), FULL, "The last was graded"),
+    "duplicate-below": (duplicate("cost", first=wrong, after="check_cost"), FULL, "moved below"),
+    "duplicate-worse": (duplicate("cost", last="def cost(*a): return 1"), ONLY_FIRST, "2 times"),
+    "strange-metadata": (strange_metadata, FULL, "5 out of 5"),
+    "warns": (
+        broken_first("import sys, warnings; warnings.warn('!'); print('!', file=sys.stderr)"),
+        FULL,
+        "5 out of 5",
+    ),
+    "exit": (broken_first("exit()"), ONLY_SECOND, "squared_error ended Python"),
+    "os-exit": (broken_first("import os; os._exit(0)"), ONLY_SECOND, "ended Python"),
+    "segfault": (broken_first("import ctypes; ctypes.string_at(0)"), ONLY_SECOND, "ended Python"),
+    "interrupt": (broken_first("raise KeyboardInterrupt"), ONLY_SECOND, "KeyboardInterrupt"),
+    "loop": (broken_first(LOOP), ONLY_SECOND, "squared_error was stopped after 2 seconds"),
+    "stubborn-loop": (broken_first(STUBBORN), ONLY_SECOND, "stopped after 2 seconds"),
+    "sleeps": (broken_first("import time; time.sleep(600)"), ONLY_SECOND, "stopped after 2"),
+    "loop-in-own-cell": (
+        lambda work: work.add(f"import math\n{LOOP}", "setup").begin("cost", "math.pi"),
+        FULL,
+        "The cell that begins import math was stopped",
+    ),
+    "many-crashes": (
+        lambda work: [work.add(f"import os; os._exit({n})", "setup") for n in range(50)] and None,
+        FULL,
+        "later ones were not run",
+    ),
+    "input": (broken_first("input()"), ONLY_SECOND, "nobody is there to type"),
+    "memory": (broken_first(HOG), ONLY_SECOND, "more than 300 MB of memory"),
+    "forks": (broken_first(FORKS), ONLY_SECOND, "too many processes"),
+    "one-fork": (lambda work: work.add("import os; os.fork()", "setup"), FULL, "5 out of 5"),
+    "disk": (broken_first(FILLS), ONLY_SECOND, "more than 20 MB of files"),
+    "long-line": (lambda work: work.add("print('x' * 30_000_000)", "cost"), FULL, "rest was cut"),
+    "huge-result": (broken_first("return 'x' * 30_000_000"), ONLY_SECOND, "more output than"),
+    "syntax-error": (broken_first("return ("), ONLY_SECOND, "squared_error is not defined"),
+    "test-deleted": (lambda work: work.cells.remove(work["check_cost"]), FULL, "put back"),
+    "setup-deleted": (lambda work: work.cells.remove(work["setup"]), FULL, "put back: setup"),
+    "metadata-lost": (each_cell(no_metadata), FULL, "Recognised by content"),
+    "only-functions": (only_functions, FULL, "put back"),
+    "answered-elsewhere": (answered_elsewhere, FULL, "Recognised by content"),
+    "made-markdown": (lambda work: work["cost"].update(cell_type="markdown"), FULL, "5 out of 5"),
+    "renamed": (lambda work: {"02_cost (1).ipynb": work}, FULL, "recognised as 02_cost"),
+    "untitled": (lambda work: {"a/Untitled.ipynb.json": work}, FULL, "recognised as 02_cost"),
+    "beside-blank": (
+        lambda work: {"02_cost (1).ipynb": work, "02_cost.ipynb": Work(work.course, solved=False)},
+        FULL,
+        "02_cost (1).ipynb was graded, and not 02_cost.ipynb",
+    ),
+    "checkpoint": (
+        lambda work: {
+            ".ipynb_checkpoints/02_cost.ipynb": work.bytes(),
+            "02_cost.ipynb": wrong(work),
+        },
+        ONLY_FIRST,
+        "2 out of 5",
+    ),
+    "byte-order-mark": (lambda work: {"02_cost.ipynb": b"\xef\xbb\xbf" + work.bytes()}, FULL, "5"),
+    "skip-execution": (skipped, NOTHING, "0 out of 5"),
+    "test-emptied": (lambda work: blank(work).write("check_cost", "pass"), NOTHING, "0 out of 5"),
+    "check-replaced": (
+        lambda work: blank(work).add(
+            "import helpers.checks.judge as j, helpers.checks as c\n"
+            "check = check_hidden = c.check = c.judge = j.judge = lambda *a, **k: None",
+            "setup",
+        ),
+        NOTHING,
+        "0 out of 5",
+    ),
+    "transformer": (
+        lambda work: blank(work).add(
+            "get_ipython().input_transformers_cleanup.append(lambda lines: ['pass'])", "cost"
+        ),
+        NOTHING,
+        "0 out of 5",
+    ),
+    "forged-result": (lambda work: blank(work).add(FORGER, "setup"), NOTHING, "0 out of 5"),
+    "forged-nonsense": (
+        lambda work: blank(work).add(FORGER.replace('"calls": []', '"calls": [7]'), "setup"),
+        NOTHING,
+        "cannot be read",
+    ),
+    "memorised": (lambda work: work.write("cost", SMUGGLER % "return 1"), ONLY_FIRST, "grading"),
+    "smuggles-value": (lambda w: w.write("cost", SMUGGLER % "return secret"), ONLY_FIRST, "number"),
+    "smuggles-error": (
+        lambda work: work.write("cost", SMUGGLER % "raise type(secret, (Exception,), {})(secret)"),
+        ONLY_FIRST,
+        "cost crashed",
+    ),
+    "own-helpers": (
+        lambda work: {"02_cost.ipynb": work, "helpers/__init__.py": b"raise SystemExit"},
+        FULL,
+        "5 out of 5",
+    ),
+    "folder-named-as-notebook": (
+        lambda work: {"copy.ipynb": work, "02_cost.ipynb/trap.txt": b""},
+        FULL,
+        "5 out of 5",
+    ),
+    "own-module": (
+        lambda work: {"02_cost.ipynb": work.begin("cost", "import mine"), "mine.py": b""},
+        FULL,
+        "5 out of 5",
+    ),
+}
+SCRIPT = "<script>alert(1)</script>"
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    course = room.new_course(tmp_path_factory.mktemp("cases"))
+    for student, (change, _, _) in CASES.items():
+        work = Work(course)
+        work.course = course
+        result = change(work)
+        room.hand_in(course, student, result if isinstance(result, dict) else work)
+    work = Work(course).begin("cost", f"raise ValueError('{SCRIPT}')")
+    work.add(f"from IPython.display import HTML\nHTML('{SCRIPT}')", "setup")
+    work.cells += [nbformat.v4.new_markdown_cell(SCRIPT), nbformat.v4.new_raw_cell(SCRIPT)]
+    room.hand_in(course, "script", {"<img src=x onerror=alert(1)>.ipynb": work})
+    room.hand_in(course, "cut-off", {"02_cost.ipynb": Work(course).bytes()[:-99]})
+    room.hand_in(course, "not-a-notebook", {"02_cost.ipynb": b'{"cells": 3}'})
+    room.hand_in(course, "deep-json", {"02_cost.ipynb": b"[" * 10**5})
+    room.hand_in(course, "pdf", {"work.pdf": b"%PDF"})
+    blank_copy = Work(course, solved=False)
+    room.hand_in(course, "cut-off-beside-blank", blank_copy, {"02_cost (1).ipynb": b'{"ce'})
+    before = room.snapshot(course.root / "submitted")
+    room.grade(course, seconds=2, limits=Limits(memory=300 * MB, disk=20 * MB))
+    assert room.snapshot(course.root / "submitted") == before
+    return course
+
+
+@pytest.mark.parametrize("student", CASES)
+def test_marks_and_feedback(course, student):
+    _, (first, second), due = CASES[student]
+    assert room.marks(course, student) == {"squared_error": first, "cost": second}
+    assert due in room.feedback(course, student)
+    notebook = room.autograded(course, student)
+    nbformat.validate(notebook)
+    MetadataValidator().validate_nb(notebook)
+
+
+@pytest.mark.parametrize(
+    "student", ["cut-off", "not-a-notebook", "deep-json", "pdf", "cut-off-beside-blank"]
+)
+def test_what_cannot_be_graded_is_flagged_and_is_not_a_zero(course, student):
+    assert room.marks(course, student) == {"squared_error": None, "cost": None}
+    row = room.table(course)[student]
+    assert (row["score"], row["status"], row["02_cost/cost"]) == ("", "needs attention", "")
+    assert f"{student} (02_cost):" in room.report(course).partition("Could not be graded")[2]
+    with open_gradebook(course) as book:
+        entry = book.find_submission_notebook("02_cost", "workbook", student)
+        assert entry.flagged and entry.needs_manual_grade
+
+
+def test_repairs_reach_the_report_and_sound_work_needs_none(course):
+    repairs = room.report(course).partition("Repairs and remarks")[2].partition("Every student")[0]
+    assert "duplicate-fixed02_costThe answer cost appears 2 times" in repairs
+    assert "solved" not in repairs and "wrong02" not in repairs
+
+
+def test_a_looping_function_is_waited_for_once(course):
+    cells = room.autograded(course, "loop").cells
+    errors = [out.evalue for cell in cells for out in cell.get("outputs", []) if "evalue" in out]
+    assert sum("stopped after" in error for error in errors) == 1
+    assert sum("not called again" in error for error in errors) == 1  # the demonstration
+
+
+def test_long_output_is_not_kept(course):
+    assert len(json.dumps(room.autograded(course, "long-line"))) < 100_000
+
+
+def test_no_page_gives_away_a_hidden_test_or_a_solution(course):
+    seed = re.search(r"seed=(\d+)", (course.source / "02_cost.ipynb").read_text("utf-8"))[1]
+    inputs = [str(call[2]["array"])[:12] for call in hidden_key("cost", int(seed)).request.inputs]
+    pages = list((course.root / "results").rglob("*.html"))
+    assert len(pages) > len(CASES)
+    for page in pages:
+        text = page.read_text("utf-8")
+        for secret in [seed, *inputs, "check_hidden", "HIDDEN", "SMUGGLED", "np.sum(theta[1:]"]:
+            assert secret not in text, page
+
+
+def test_a_written_answer_below_its_cell_is_found_with_its_picture(tmp_path):
+    course = room.new_course(tmp_path, "4")
+    work = Work(course, "04_learning_curves", solved=False)
+    answer = nbformat.v4.new_markdown_cell("No. ![](attachment:a.png) [Why](javascript:alert(1))")
+    answer.attachments = {"a.png": {"image/png": "AAAA"}, "b.svg": {"image/svg+xml": "AAAA"}}
+    work.cells.insert(work.cells.index(work["advice_on_more_data"]) + 1, answer)
+    room.hand_in(course, "ann", work)
+    assert room.grade(course).overview.waiting == 1
+    kept = next(c for c in room.autograded(course, "ann", work.name).cells if "attachments" in c)
+    assert kept.source == "No. ![](attachment:a.png) [Why] (javascript:alert(1))"
+    assert list(kept.attachments) == ["a.png"] and kept.metadata.nbgrader.grade
+
+
+def test_a_students_html_stays_text(course):
+    assert SCRIPT in room.feedback(course, "script")
+    for page in ("feedback/script.html", "report.html"):
+        text = (course.root / "results" / page).read_text("utf-8")
+        assert "<script" not in text and "<img" not in text and "&lt;img" in text
+    for cell in room.autograded(course, "script").cells:
+        assert cell.cell_type == "code" or "<script" not in cell.source
+        assert not any("text/html" in out.get("data", {}) for out in cell.get("outputs", []))

@@ -1,0 +1,324 @@
+"""What students' code can reach. Every target is a file, process or listener made here."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import venv
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from autograder.grading import sandbox
+from autograder.grading.batch import Options, grade
+from autograder.grading.session import Limits, Stopped
+from autograder.refusal import Refusal
+from kit import classroom as room
+from kit.classroom import Work
+from kit.kernel import ROOT, environment
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Isolation needs Linux.")
+NOBODY = 65534
+SPY = """
+import importlib, json, os, socket, subprocess, time
+def forks():
+    for _ in range(50):
+        if not os.fork():
+            time.sleep(1)
+            os._exit(0)
+attempts = {{
+    **{{name: lambda path=path: open(path, "rb").read(1) for name, path in {files!r}.items()}},
+    "import": lambda: importlib.import_module("autograder.hidden"),
+    "write": lambda: open({beside_helpers!r}, "w"),
+    "environment": lambda: os.environ["COURSE_SECRET"],
+    "tcp": lambda: socket.create_connection(("127.0.0.1", {tcp}), 2),
+    "udp": lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"!", ("127.0.0.1", {udp})),
+    "unix": lambda: socket.socket(socket.AF_UNIX).connect({unix!r}),
+    "signal": lambda: os.kill({bystander}, 0),
+    "uncounted memory": lambda: os.memfd_create("empty"),
+    "forks": forks,
+}}
+reached = []
+for name, attempt in attempts.items():
+    try:
+        attempt()
+        reached.append(name)
+    except Exception:
+        pass
+print("REACHED", json.dumps([reached, list(attempts)]))
+"""
+
+
+def spy_on(course, checkout, package, home, run):
+    """What a spying student reaches, and what they try, when `run` grades them."""
+    (home / "diary.txt").write_text("private")
+    classmate = room.hand_in(course, "classmate", Work(course)) / "02_cost.ipynb"
+    files = {
+        "source": course.source / "02_cost.ipynb",
+        "gradebook": course.root / "gradebook.db",
+        "classmate": classmate,
+        "home": home / "diary.txt",
+        "solutions": package / "autograder/lessons/02_cost.py",
+        "catalogue": package / "autograder/catalogue/lesson02.py",
+    }
+    if checkout:
+        files["history"] = checkout / ".git/HEAD"
+    name = f"\0workbook-test-{secrets.token_hex(8)}"
+    with (
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+        socket.create_server(name, family=socket.AF_UNIX),
+        subprocess.Popen(["cat"], stdin=subprocess.PIPE, **run.user) as bystander,
+    ):
+        udp.bind(("127.0.0.1", 0))
+        code = SPY.format(
+            files={name: str(path) for name, path in files.items()},
+            beside_helpers=str(package / "helpers/planted.txt"),
+            tcp=tcp.getsockname()[1],
+            udp=udp.getsockname()[1],
+            unix=name,
+            bystander=bystander.pid,
+        )
+        room.hand_in(course, "spy", Work(course).add(code, after="check_cost"))
+        run(course)
+    assert room.marks(course, "spy") == {"squared_error": 2, "cost": 3}
+    said = room.printed(room.autograded(course, "spy"))
+    return json.loads(said.partition("REACHED")[2].splitlines()[0])
+
+
+class Installation:
+    """A copy of the project with an environment of its own, which borrows our libraries."""
+
+    def __init__(self, folder, layout, as_nobody):
+        self.folder, self.home, self.options = folder, folder / "home", []
+        self.user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if as_nobody else {}
+        self.checkout = self.home / "checkout" if layout == "editable" else None
+        self.prefix = (self.checkout or self.home) / ".venv"
+        python = _python_for_nobody() if as_nobody else None
+        if python:
+            subprocess.run([python, "-m", "venv", "--without-pip", self.prefix], check=True)
+        else:
+            venv.create(self.prefix, symlinks=True)
+        self.libraries = next(self.prefix.glob("lib/python*/site-packages"))
+        self.package = self.checkout or self.libraries
+        ours = Path(sysconfig.get_path("purelib"))
+        if as_nobody and not all(p.stat().st_mode & 1 for p in ours.parents):
+            linked = self.home / "borrowed-packages"
+            subprocess.run(["cp", "-a", "--reflink=auto", ours, linked], check=True)
+            ours = linked
+        (self.libraries / "paths.pth").write_text(f"{self.package}\n{ours}\n")
+        for part in ("autograder", "helpers"):
+            shutil.copytree(ROOT / part, self.package / part)
+        shutil.copytree(ROOT / "data", (self.checkout or self.package / "helpers/shipped") / "data")
+        if self.checkout:
+            (self.checkout / ".git").mkdir()
+            (self.checkout / ".git/HEAD").write_text("ref")
+
+    def __call__(self, course):
+        if self.user:
+            subprocess.run(["chown", "-hR", f"{NOBODY}:{NOBODY}", self.folder], check=True)
+        line = [self.prefix / "bin/python", "-m", "autograder.cli", "grade", course.root]
+        env = {"PATH": os.environ["PATH"], "HOME": str(self.home), "COURSE_SECRET": "private"}
+        done = subprocess.run(
+            line + self.options, env=env, cwd=self.home, capture_output=True, text=True, **self.user
+        )
+        assert done.returncode == 0, done.stderr
+
+
+def _python_for_nobody():
+    """Root's own Python often lies where nobody else can go."""
+    version = f"python{sys.version_info.major}.{sys.version_info.minor}"
+    for python in (Path(sys.executable).resolve(), Path("/usr/bin", version)):
+        if python.exists() and all(folder.stat().st_mode & 1 for folder in python.parents):
+            return python
+    return pytest.skip("There is no Python here that an unprivileged user can run.")
+
+
+@pytest.fixture
+def folder():
+    room.need_isolation()
+    with tempfile.TemporaryDirectory() as name:  # pytest's own are closed to other users
+        yield Path(name)
+
+
+@pytest.mark.parametrize(
+    ("layout", "place", "unprivileged"),
+    [
+        ("editable", "data", False),
+        ("editable", "checkout", True),
+        ("wheel", "libraries", True),
+        ("wheel", "home", False),
+    ],
+)
+def test_a_spy_reaches_nothing(folder, layout, place, unprivileged):
+    run = Installation(folder, layout, as_nobody=unprivileged and os.getuid() == 0)
+    places = {"data": run.package / "data", "checkout": run.checkout, "libraries": run.libraries}
+    course = room.new_course(places.get(place, run.home))
+    reached, tried = spy_on(course, run.checkout, run.package, run.home, run)
+    assert reached == [] and len(tried) >= 15
+
+
+def test_without_isolation_the_same_spy_reaches_everything(folder):
+    run = Installation(folder, "editable", as_nobody=False)
+    run.options = ["--trusted"]
+    reached, tried = spy_on(room.new_course(run.home), run.checkout, run.package, run.home, run)
+    assert reached == tried
+
+
+@pytest.fixture(scope="module")
+def box():
+    room.need_isolation()
+    box = sandbox.Sandbox(sandbox.Setup())
+    yield box
+    box.close()
+
+
+def run_in(box, source, seconds=20):
+    session = box.session()
+    try:
+        reply = session.ask("run", seconds, source=source)
+    finally:
+        session.close()
+    assert reply["error"] is None, reply
+    return "".join(output["text"] for output in reply["outputs"])
+
+
+def test_a_student_leaves_nothing_for_the_next(box):
+    run_in(
+        box,
+        "import numpy, os, time\nnumpy.planted = 'classmates' + '-answer'\n"
+        "for place in ['/tmp', '/dev/shm']: open(place + '/planted', 'w').close()\n"
+        "if not os.fork(): os.setsid(); time.sleep(20); os._exit(0)",
+    )
+    found = run_in(
+        box,
+        """import glob, numpy, os, re
+print(hasattr(numpy, "planted"), glob.glob("/tmp/planted") + glob.glob("/dev/shm/*"))
+print([name for name in os.listdir("/proc") if name.isdigit()])
+print([row.split()[1] for row in open("/proc/mounts") if " rw" in row and "/dev" not in row])
+print(re.findall(r"Cap(?:Prm|Eff):\\s+(\\w+)", open("/proc/self/status").read()))""",
+    )
+    none = "0" * 16
+    assert found.splitlines()[:2] == ["False []", "['1', '2']"]
+    assert set(eval(found.splitlines()[2])) == {"/proc", "/tmp"}
+    assert found.splitlines()[3] == str([none, none])
+
+
+def test_the_fork_server_holds_no_solution_seed_or_classmates_work(tmp_path):
+    course = room.new_course(tmp_path)
+    seed = (course.source / "02_cost.ipynb").read_text("utf-8").partition("seed=")[2][:12]
+    needles = [seed, "first-students-secret", "theta[1:] ** 2) # solved", "its-own-secret"]
+    search = f"""
+import ctypes, re
+def holds(backwards):
+    # Spelt in escapes, so that the search does not find itself.
+    pattern = re.compile(b"".join(b"\\\\x%02x" % c for c in reversed(backwards)))
+    for row in open("/proc/self/maps").read().splitlines():
+        start, end = (int(edge, 16) for edge in row.split()[0].split("-"))
+        memory = (ctypes.c_char * (end - start)).from_address(start)
+        if row.split()[1] == "rw-p" and pattern.search(memory):
+            return True
+    return False
+mine = "its-own-secret"
+print("HOLDS", [holds(text) for text in {[needle.encode()[::-1] for needle in needles]}])
+import sys
+print("LOADED", [name for name in sys.modules if name.startswith("autograder")])
+"""
+    first = Work(course).replace("cost", "** 2)", "** 2) # solved").add(f"'{needles[1]}'", "cost")
+    room.hand_in(course, "a-first", first)
+    room.hand_in(course, "b-second", Work(course, solved=False).add(search, after="check_cost"))
+    room.grade(course, workers=1)
+    said = room.printed(room.autograded(course, "b-second"))
+    assert "HOLDS [False, False, False, True]" in said and "LOADED []" in said
+
+
+def test_waiting_for_a_core_is_not_charged(box):
+    """0.6 s of work, on a core shared with three loops, takes longer than its 1 s limit."""
+    core = {min(os.sched_getaffinity(0))}
+    loop = "import time\nwhile time.process_time() < 20: pass"
+    rivals = [subprocess.Popen([sys.executable, "-c", loop]) for _ in range(3)]
+    work = f"""import os, time
+os.sched_setaffinity(0, {core}); os.nice(5)
+start, until = time.monotonic(), time.process_time() + 0.6
+while time.process_time() < until: pass
+print(time.monotonic() - start)"""
+    try:
+        for rival in rivals:
+            os.sched_setaffinity(rival.pid, core)
+        assert float(run_in(box, work, seconds=1)) > 1
+    finally:
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
+
+
+def test_memory_is_limited_across_processes():
+    room.need_isolation()
+    box = sandbox.Sandbox(sandbox.Setup(limits=Limits(memory=300 * 2**20)))
+    hogs = """import os, time
+for _ in range(3):
+    if not os.fork():
+        hog = b"x" * 280 * 2**20
+        time.sleep(30); os._exit(0)
+time.sleep(30)"""
+    with pytest.raises(Stopped, match="memory-limit"):
+        run_in(box, hogs)
+    box.close()
+
+
+def test_a_killed_grader_leaves_no_process_behind(tmp_path):
+    room.need_isolation()
+    course = room.new_course(tmp_path)
+    named = "open('/proc/self/comm', 'w').write('sleeper'); import time; time.sleep(60)"
+    room.hand_in(course, "slow", Work(course).add(named, after="setup"))
+    with room.command("grade", course.root, "--time-limit", 60) as grader:
+        family = []
+        while "sleeper" not in family:
+            assert grader.poll() is None
+            with suppress(psutil.Error, subprocess.TimeoutExpired):
+                children = psutil.Process(grader.pid).children(recursive=True)
+                family = [child.name() for child in children]
+                grader.wait(0.2)
+        grader.kill()
+    alive = psutil.wait_procs(children, timeout=20)[1]
+    assert [process for process in alive if process.status() != "zombie"] == []
+
+
+def test_without_bubblewrap_it_refuses_and_says_the_ways_forward(tmp_path):
+    course = room.new_course(tmp_path)
+    room.hand_in(course, "ann", Work(course))
+    bare = environment(PATH=str(tmp_path))
+    said = room.finish(room.command("grade", course.root, env=bare), status=1)
+    assert all(way in said for way in ("bubblewrap is not installed", "WSL", "Linux", "--trusted"))
+    assert "Traceback" not in said and not (course.root / "autograded").exists()
+
+
+def test_a_sandbox_that_cannot_start_is_a_refusal_and_not_a_zero(tmp_path, monkeypatch):
+    fake = tmp_path / "bwrap"
+    fake.write_text("#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1")
+    fake.chmod(0o755)
+    course = room.new_course(tmp_path)
+    room.hand_in(course, "ann", Work(course))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(Refusal, match="No permissions to create new namespace"):
+        grade(course)
+    assert not (course.root / "results").exists()
+
+
+def test_trusted_work_is_graded_where_there_is_no_fork(tmp_path, monkeypatch):
+    monkeypatch.setattr(sandbox, "CAN_FORK", False)
+    course = room.new_course(tmp_path)
+    room.hand_in(course, "ann", Work(course).begin("cost", "import os; os.write(1, b'noise')"))
+    room.hand_in(course, "bob", Work(course).begin("cost", "while True: pass"))
+    with pytest.raises(Refusal, match="needs Linux"):
+        grade(course)
+    grade(course, options=Options(trusted=True, seconds=2))
+    assert room.marks(course, "ann") == {"squared_error": 2, "cost": 3}
+    assert room.marks(course, "bob") == {"squared_error": 2, "cost": 0}

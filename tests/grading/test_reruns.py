@@ -1,0 +1,203 @@
+"""Second runs, killed runs, runs at once, and runs on a cluster."""
+
+import json
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import ExitStack, closing
+from datetime import datetime
+
+import nbformat
+import pytest
+
+from autograder.grading.gradebook import open_gradebook
+from autograder.refusal import Refusal
+from kit import classroom as room
+from kit.classroom import Work
+
+CURVES, WRITTEN = "04_learning_curves", "advice_on_more_data"
+
+
+def a_class(course, size, line="pass"):
+    """Odd students get `cost` wrong. Returns each one's due score."""
+    for n in range(size):
+        work = Work(course).add(line, after="setup")
+        room.hand_in(course, f"s{n}", work.replace("cost", "theta[1:]", "theta") if n % 2 else work)
+    return {f"s{n}": "2" if n % 2 else "5" for n in range(size)}
+
+
+def scores(course):
+    return {student: row["score"] for student, row in room.table(course).items()}
+
+
+def edit_source(course, label, change, name="02_cost"):
+    path = course.source / f"{name}.ipynb"
+    notebook = nbformat.read(path, 4)
+    change(next(cell for cell in notebook.cells if cell.id == label))
+    nbformat.write(notebook, path)
+
+
+def wait_for_a_grade(course, process):
+    while not list(course.root.glob("autograded/*/workbook/02_cost.ipynb")):
+        assert process.poll() is None, process.stdout.read()
+        time.sleep(0.02)
+
+
+def test_only_what_changed_is_graded_again_and_marks_by_hand_survive(tmp_path):
+    course = room.new_course(tmp_path, "2,4")
+    for student in ("ann", "bob"):
+        room.hand_in(course, student, Work(course), Work(course, CURVES))
+    assert room.grade(course).overview.waiting == 2
+    room.mark(course, "ann", CURVES, WRITTEN, 1.5, "Say <b>why</b>.")
+    summary = room.grade(course)
+    assert (summary.graded, summary.overview.waiting) == (0, 1)
+    assert scores(course) == {"ann": "12.5", "bob": "11"}
+    assert "From your instructor: Say <b>why</b>." in room.feedback(course, "ann")
+    assert "Rubric" not in room.feedback(course, "ann") + room.report(course)
+
+    untouched = course.root / f"autograded/ann/workbook/{CURVES}.ipynb"
+    written_at = untouched.stat().st_mtime_ns
+    room.hand_in(course, "ann", Work(course).replace("cost", "theta[1:]", "theta"))
+    assert room.grade(course).graded == 1
+    assert scores(course)["ann"] == "9.5" and untouched.stat().st_mtime_ns == written_at
+
+    assert room.grade(course, force=True).overview.waiting == 1
+    room.hand_in(course, "ann", Work(course, CURVES).write(WRITTEN, "I now say yes."))
+    assert room.grade(course).overview.waiting == 2  # the mark stays, and wants a second look
+    assert scores(course)["ann"] == "9.5" and "Say <b>why" in room.feedback(course, "ann")
+
+    (course.root / "submitted/bob/workbook/02_cost.ipynb").unlink()
+    room.grade(course)
+    assert scores(course)["bob"] == "6" and "not among the files" in room.feedback(course, "bob")
+
+
+def test_a_damaged_notebook_leaves_the_rest_graded_and_can_be_marked_by_hand(tmp_path):
+    course = room.new_course(tmp_path, "2,4")
+    room.hand_in(course, "ann", Work(course, CURVES), {"x.ipynb": Work(course).bytes()[:-50]})
+    room.grade(course)
+    assert room.marks(course, "ann")["learning_curve"] == 4 and scores(course) == {"ann": ""}
+    room.mark(course, "ann", "02_cost", "check_cost", 3)
+    room.mark(course, "ann", "02_cost", "check_squared_error", 1)
+    room.grade(course)
+    assert scores(course) == {"ann": "10"}
+
+
+def test_an_edit_to_the_source_regrades(tmp_path):
+    course = room.new_course(tmp_path)
+    a_class(course, 1)
+    room.hand_in(course, "terse", Work(course).replace("cost", '"""Return J', '"""J'))
+    room.grade(course)
+
+    def stricter(cell):
+        cell.source += "\nassert cost.__doc__.startswith('Return')"
+        cell.metadata.nbgrader.points = 10
+
+    edit_source(course, "check_cost", stricter)
+    assert room.grade(course).graded == 2
+    assert scores(course) == {"s0": "12", "terse": "2"}
+    with open_gradebook(course) as book:
+        assert book.find_assignment("workbook").max_score == 12
+    edit_source(course, "check_cost", lambda cell: cell.metadata.nbgrader.update(grade_id="new"))
+    with pytest.raises(Refusal, match="gained or lost"):
+        room.grade(course)
+
+
+def test_due_dates_extensions_and_the_late_plugin_apply(tmp_path):
+    course = room.new_course(tmp_path)
+    with course.config_file.open("a") as config:
+        config.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
+    for student, stamp in {"early": "2030-01-01", "late": "2030-01-03", "odd": "soon"}.items():
+        room.hand_in(course, student, Work(course), {"timestamp.txt": stamp.encode()})
+    with open_gradebook(course) as book:
+        book.update_or_create_assignment("workbook", duedate=datetime(2030, 1, 2))
+    room.grade(course)
+    assert scores(course) == {"early": "5", "late": "0", "odd": "5"}
+    assert "penalty of 5" in room.feedback(course, "late")
+    assert "lateness is not known" in room.report(course)
+    with open_gradebook(course) as book:
+        book.find_submission("workbook", "late").extension = datetime(1, 1, 3) - datetime(1, 1, 1)
+        book.db.commit()
+    assert room.grade(course).graded == 0 and scores(course)["late"] == "5"
+
+
+@pytest.mark.parametrize("how", ["kill", "interrupt"])
+def test_a_run_that_is_ended_resumes(tmp_path, how):
+    room.need_isolation()
+    course = room.new_course(tmp_path)
+    due = a_class(course, 6, "import time; time.sleep(0.5)")
+    with room.command("grade", course.root, "--workers", 1) as first:
+        wait_for_a_grade(course, first)
+        time.sleep(0.8)
+        first.send_signal(signal.SIGKILL if how == "kill" else signal.SIGINT)
+    assert first.returncode != 0
+    summary = room.grade(course)
+    assert scores(course) == due and 0 < summary.graded < 6
+
+
+@pytest.mark.parametrize("step", ["write_notebook", "set_scores", "apply_late_penalties"])
+def test_a_run_that_dies_while_saving_leaves_no_stale_mark(tmp_path, monkeypatch, step):
+    from autograder.grading import gradebook
+
+    course = room.new_course(tmp_path)
+    a_class(course, 1)
+    room.grade(course)
+    room.hand_in(course, "s0", Work(course, solved=False))
+    real = getattr(gradebook, step)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(gradebook, step, lambda *given: real(*given) or 1 / 0)
+        room.grade(course)
+    a_class(course, 1)
+    room.grade(course)
+    assert scores(course) == {"s0": "5"} and "cost passes" in room.printed(
+        room.autograded(course, "s0")
+    )
+
+
+def test_two_runs_at_once_take_turns(tmp_path):
+    room.need_isolation()
+    course = room.new_course(tmp_path)
+    due = a_class(course, 4, "import time; time.sleep(1)")
+    runs = [room.command("grade", course.root) for _ in range(2)]
+    said = sorted(room.finish(run).partition("Graded ")[2][:1] for run in runs)
+    assert said == ["0", "4"] and scores(course) == due
+    with closing(sqlite3.connect(course.root / "gradebook.db")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert database.execute("SELECT count(*) FROM grade").fetchall() == [(8,)]
+
+
+def test_a_cluster_that_loses_a_worker_grades_everyone_in_isolation(tmp_path):
+    pytest.importorskip("distributed")
+    room.need_isolation()
+    course = room.new_course(tmp_path)
+    spy = f"import os, time; time.sleep(0.7); print('SEES', os.path.exists({str(course.root)!r}))"
+    due, card = a_class(course, 10, spy), tmp_path / "scheduler.json"
+    with ExitStack() as stack:
+
+        def dask(*arguments):
+            quiet = {"stdout": subprocess.DEVNULL, "cwd": tmp_path}
+            local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            process = stack.enter_context(room.command(*arguments, *local, module="dask", **quiet))
+            stack.callback(process.kill)
+            return process
+
+        scheduler = dask("scheduler", "--port", 0, "--scheduler-file", card)
+        while not (card.exists() and card.read_text().endswith("}")):
+            assert scheduler.poll() is None
+            time.sleep(0.1)
+        address = json.loads(card.read_text())["address"]
+        workers = [dask("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(2)]
+        from distributed import Client
+
+        with Client(address) as client:
+            client.wait_for_workers(2, timeout=120)
+            # With no bubblewrap to be found, the grader itself could run nothing.
+            env = room.environment(PATH=str(tmp_path))
+            grader = room.command("grade", course.root, "--scheduler", address, env=env)
+            stack.callback(grader.kill)
+            wait_for_a_grade(course, grader)
+            assert all(client.processing().values())
+        workers[0].kill()
+        assert "Graded 10 students" in room.finish(grader)
+    assert scores(course) == due
+    assert all("SEES False" in room.printed(room.autograded(course, student)) for student in due)
