@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.random import RandomState
-from threadpoolctl import ThreadpoolController
 
 from helpers.clinic.cases import (
     CURED,
@@ -16,6 +15,7 @@ from helpers.clinic.cases import (
     WEEKS,
     Case,
     bare,
+    one_thread,
 )
 
 LETTERS = "ABCDEF"
@@ -68,7 +68,7 @@ def _stream(text: str) -> RandomState:
 
 
 @lru_cache(maxsize=64)
-@ThreadpoolController().wrap(limits=1)  # on matrices this small, threads get in each other's way
+@one_thread()
 def _admit(name: str, letter: str) -> Case:
     ward, bed = _stream(f"clinic {name}"), LETTERS.index(letter)
     cure, client = ward.permutation(list(PROBLEMS))[bed], ward.permutation(CLIENTS)[bed]

@@ -3,9 +3,10 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from helpers.regression import error, fit, with_ones
 
@@ -22,6 +23,9 @@ CURED = 2.0  # a case is cured when its validation error is at most this many ba
 
 EXAMPLES, MORE_EXAMPLES, VALIDATION_EXAMPLES = 60, 600, 400
 SPARE_FEATURES = 3
+
+# On matrices this small, threads get in each other's way: tenfold, on a busy machine.
+one_thread = partial(ThreadpoolController().wrap, limits=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,15 +52,18 @@ class Case:
         return self.X[-VALIDATION_EXAMPLES:], self.y[-VALIDATION_EXAMPLES:]
 
     @cached_property
+    @one_thread()
     def theta(self) -> np.ndarray:
         return fit(self.X[: self.m], self.y[: self.m], self.lam)
 
     @property
+    @one_thread()
     def training(self) -> float:
         """The training error."""
         return error(self.theta, self.X[: self.m], self.y[: self.m])
 
     @property
+    @one_thread()
     def validation(self) -> float:
         """The validation error."""
         return error(self.theta, *self.validation_set)
@@ -84,6 +91,7 @@ class Case:
             case _:
                 return replace(self, m=MORE_EXAMPLES)
 
+    @one_thread()
     def learning_curve(self, sizes: Iterable[int], orders: int) -> np.ndarray:
         """Shape (2, sizes): training and validation errors, averaged over several subsets."""
         curve = []

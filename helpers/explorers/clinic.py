@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from helpers.clinic.admissions import practice_cases
 from helpers.clinic.cases import EXAMPLES, MORE_EXAMPLES, WEEKS, Case
@@ -52,8 +51,7 @@ def practice() -> Explorer:
         errors[:, sizes <= now.m] = _curve(now, sizes[sizes <= now.m], orders=3)
         return errors
 
-    with threadpool_limits(1):  # on matrices this small, threads get in each other's way
-        curves = {(c, r): curve(treated(c, r)) for c in cases for r in remedies}
+    curves = {(c, r): curve(treated(c, r)) for c in cases for r in remedies}
 
     def read(case: str, remedy: str) -> str:
         if remedy == "none":
@@ -89,8 +87,7 @@ def examine(clinic: Clinic) -> Explorer:
 def look_for_clues(clinic: Clinic) -> Explorer:
     """The learning curve, the misses and the weights of each case, as it arrived."""
     cases, sizes = clinic.cases, np.arange(10, EXAMPLES + 1, 5)
-    with threadpool_limits(1):
-        curves = {letter: _curve(case, sizes, orders=6) for letter, case in cases.items()}
+    curves = {letter: _curve(case, sizes, orders=6) for letter, case in cases.items()}
     ranks = np.arange(1, 53)
 
     def scatter(letter: str) -> np.ndarray:
