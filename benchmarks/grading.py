@@ -99,9 +99,7 @@ def main() -> None:
         if not options.without_stock:
             due, found = scores(stock), scores(ours)
             equal = sum(cell in found and found[cell] == score for cell, score in due.items())
-            print(
-                f"{slow / fast:.1f} times as fast as stock, with {equal} of {len(due)} scores equal."
-            )
+            print(f"{slow / fast:.1f} times as fast as stock; {equal} of {len(due)} scores equal.")
 
 
 if __name__ == "__main__":
