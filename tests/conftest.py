@@ -2,10 +2,14 @@ import os
 
 import matplotlib
 import pytest
+from threadpoolctl import threadpool_limits
 
 from kit.lab import CHROMIUM, chromium
 
 matplotlib.use("agg")
+# Tests run side by side, and threads that wait for a busy core slow small fits tenfold.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+threadpool_limits(1)
 
 
 @pytest.fixture(scope="module")

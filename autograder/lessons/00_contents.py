@@ -34,10 +34,10 @@
 # |:--|:--|:--|--:|
 # | $x$, $y$ | `x`, `y` | an example's input, and its target | 1 |
 # | $m$, $n$ | | the number of examples, and of features | 1 |
-# | $X$ | `X` | the design matrix: a row for each example, with ones in the first column | 1 |
+# | $X$ | `X` | the design matrix: one row per example, with a column of ones | 1 |
 # | $\theta$ | `theta` | the parameters: the intercept $\theta_0$, then the weights | 1 |
 # | $h$ | `predictions` | what the model predicts; for a classifier, a probability | 1 |
-# | $E$ | `error` | half the mean squared residual, or a classifier's error; never has a penalty | 2 |
+# | $E$ | `error` | how far off the predictions are; never includes the penalty | 2 |
 # | $\lambda$ | `lam` | the strength of the penalty on the weights | 2 |
 # | $J$ | `cost` | the error plus the penalty: what fitting minimises | 2 |
 # | $\nabla J$ | `gradient` | the slope of the cost along each parameter | 3 |

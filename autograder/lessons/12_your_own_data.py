@@ -59,7 +59,8 @@ plot_scales(x, y, "Water level (m)", "Flow (m³/s)")
 #
 # `diagnose` runs this course's method on any scikit-learn model. It measures the errors by
 # cross-validation, estimates a baseline from a few flexible models, and tries the remedies that can
-# be tried. We start, as ever, with a straight line.
+# be tried. It is stricter than the clinic's doubling rule: it names any fault that accounts for
+# more than a fifth of the validation error. We start, as ever, with a straight line.
 #
 # **Predict:** which remedy will come first?
 
