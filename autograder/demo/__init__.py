@@ -72,7 +72,7 @@ def simulate(course: Course, students: int, accidents: bool = True) -> None:
         alias = (
             f"Simulated student {number - (number % 30 == 7)}"  # one borrows a neighbour's cases
         )
-        weakness = rng.betavariate(1.4, 4)
+        weakness = rng.betavariate(1.3, 6)
         for name, master in masters.items():
             notebook = _attempt(master, solved[name], alias, weakness, rng)
             nbformat.write(notebook, folder / f"{name}.ipynb")

@@ -5,6 +5,7 @@ After a stop, a new session replays the cells that finished, and goes on from th
 
 import base64
 import re
+import textwrap
 from dataclasses import asdict
 from typing import Any
 
@@ -212,7 +213,7 @@ class Run:
         return words & set(self.master.exercises.values())
 
     def _fail(self, cell: NotebookNode, name: str, message: str) -> None:
-        lines = f"{name}: {message}".splitlines()
+        lines = [textwrap.fill(line, 88) for line in f"{name}: {message}".splitlines()]
         error = {"output_type": "error", "ename": name, "evalue": message, "traceback": lines}
         cell.outputs.append(from_dict(error))
 

@@ -58,7 +58,7 @@ def enrol(
     course: Course, book: Gradebook, id: str, origin: Origin, when: datetime | None
 ) -> SubmittedAssignment:
     student = book.update_or_create_student(id)
-    if not (student.first_name or student.last_name) or student.last_name == "Participant":
+    if not (student.first_name or student.last_name) or student.last_name == f"Participant {id}":
         student.last_name = origin.name or None  # which word is the family name cannot be known
     if origin.kind == "canvas" and not student.lms_user_id:
         student.lms_user_id = origin.lms_id

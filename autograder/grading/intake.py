@@ -56,6 +56,8 @@ def take_in(
 
     `known` gives the id of each student whose Canvas id is already in the gradebook.
     """
+    if course.root.is_relative_to(source.resolve()):
+        raise Refusal(f"{source} holds the course itself. Give a folder that has only submissions.")
     with _entries(source) as entries:
         deliveries, strays = _sort(entries, course.assignment, notebooks)
         if not deliveries:
@@ -106,7 +108,8 @@ def _unwrapped(entries: list[Entry], assignment: str, notebooks: Collection[str]
     while len({entry.parts[0] for entry in entries}) == 1 and not _from_lms(entries[0]):
         inner = [entry.renamed(entry.parts[1:]) for entry in entries]
         tops = {PurePosixPath(entry.parts[0]).stem for entry in inner}
-        is_a_students = len(tops) == 1 or tops & {"", assignment, "notebooks", *notebooks}
+        is_a_students = len(tops) == 1 or tops & {"", assignment, "notebooks"}
+        is_a_students = is_a_students or any(top.startswith(tuple(notebooks)) for top in tops)
         if is_a_students and not any(map(_from_lms, inner)):
             break
         entries = inner
@@ -115,7 +118,8 @@ def _unwrapped(entries: list[Entry], assignment: str, notebooks: Collection[str]
 
 def _from_lms(entry: Entry) -> tuple[str, Origin, Entry] | None:
     if found := MOODLE.fullmatch(entry.path):
-        origin = Origin("moodle", unicodedata.normalize("NFC", found["name"]), found["id"])
+        name = f"Participant {found['id']}" if found["name"] == "Participant" else found["name"]
+        origin = Origin("moodle", unicodedata.normalize("NFC", name), found["id"])
         inside = found["rest"].lstrip("/") or "unnamed"
     elif (found := CANVAS.fullmatch(entry.path)) and "/" not in entry.path:
         if not (found["name"] or found["id"].startswith("anon")):
@@ -138,7 +142,8 @@ def _from_folder(
     elif entry.fault and not file.suffix:  # a link where the student's folder should be
         student, inside = first, [first]
     elif file.suffix.lower() in (".zip", ".ipynb") and not from_an_lms:
-        student, inside = file.stem, [first]
+        endings = "|".join(map(re.escape, notebooks))  # as in ann_02_cost.ipynb
+        student, inside = re.sub(f"[-_ ]+({endings})$", "", file.stem), [first]
     else:
         return None
     if student in ("", "..") or ":" in student or any(student.startswith(n) for n in notebooks):

@@ -90,6 +90,9 @@ def _score(piece: Piece, notebook: NotebookNode) -> None:
         label = str(grade_id(cell))
         if utils.is_solution(cell):
             piece.record.answers[label] = cell.source
+            if cell.metadata.nbgrader.get("checksum") == utils.compute_checksum(cell):
+                piece.record.answers[label] = ""
+                piece.record.verdicts[label] = Verdict("not-written", "No answer was written.")
         try:
             piece.scores[label] = utils.determine_grade(from_dict(cell))[0]
         except ValueError:

@@ -77,6 +77,8 @@ def judge_reply(probe: Probe, reply: dict[str, Any], handed_in: str) -> Verdict 
         message = str(failure)
         if failure.mistake == "result-type":
             message = message.partition(", and returned")[0] + "."
+        if failure.mistake == "not-written":  # the rest is advice for someone in the notebook
+            message = message.partition(". ")[0] + "."
         return Verdict(failure.mistake, message if failure.mistake else _plainer(message, probe))
     except Exception:  # an observation that the engine could never have written
         return Verdict(None, f"{name} gave a result that cannot be read.")

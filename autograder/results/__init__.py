@@ -63,7 +63,11 @@ def write_results(course: Course, book: Gradebook, plan: Plan, sheet: Sheet | No
     for page in folder.glob("feedback/simulated-*.html"):
         if page.stem not in students:
             page.unlink()
-    write_whole(folder / "grades.csv", table.text())
+    grades = folder / "grades.csv"
+    if grades.exists() and grades.read_bytes() != table.text().encode():
+        for stale in [*folder.glob("canvas-upload*.csv"), *folder.glob("moodle-upload*.csv")]:
+            stale.unlink()
+    write_whole(grades, table.text())
     upload = fill_in(sheet, overview, folder) if sheet else None
     write_whole(folder / "report.html", pages.report(course, overview, upload))
     return Summary(folder, overview, upload)

@@ -24,7 +24,7 @@ def number(value: float | None) -> str:
 
 def csv_text(rows: Iterable[list[str]], delimiter: str = ",") -> str:
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows([*map(inert, row)] for row in rows)
+    csv.writer(text, delimiter=delimiter).writerows(rows)
     return BYTE_ORDER_MARK + text.getvalue()
 
 
@@ -51,4 +51,4 @@ class GradesTable:
         )
 
     def text(self) -> str:
-        return csv_text(self.rows)
+        return csv_text([*map(inert, row)] for row in self.rows)

@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.grading.files import write_whole
 from autograder.refusal import Refusal
 from autograder.results.overview import Overview
-from autograder.results.spreadsheet import csv_text, number
+from autograder.results.spreadsheet import csv_text, inert, number
 from autograder.results.standing import Total
 
 MAX_MEGABYTES = 50
@@ -157,7 +157,9 @@ def fill_in(sheet: Sheet, overview: Overview, folder: Path) -> Upload:
         for i, name in enumerate(sheet.header)
         if sheet.kind == "moodle" or i == sheet.column or _plain(name) in CANVAS_STUDENT
     ]
-    table = [[row[i] for i in kept] for row in [sheet.header, *rows]]
+    # The instructor's own comments are uploaded too, and a quote would change them.
+    own = [_plain(name) == "feedback comments" for name in sheet.header]
+    table = [[row[i] if own[i] else inert(row[i]) for i in kept] for row in [sheet.header, *rows]]
     table = [row for row in table if any(row)]
     write_whole(upload.path, csv_text(table, sheet.delimiter))
     (folder / names[not overview.waiting]).unlink(missing_ok=True)

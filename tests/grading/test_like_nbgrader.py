@@ -159,7 +159,8 @@ def test_a_mark_given_in_the_formgrader_reaches_the_feedback(course, browser):
         page.set_default_timeout(120_000)
         page.on("dialog", lambda dialog: alerts.append(dialog.dismiss()))
         page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
-        page.goto(f"{info['url']}formgrader/submissions/{entry}/?token={info['token']}")
+        page.request.get(f"{info['url']}lab?token={info['token']}")  # to be given the cookie
+        page.goto(f"{info['url']}formgrader/submissions/{entry}/")
         page.wait_for_load_state("networkidle")
         assert "learning_curve passes" in page.inner_text("body")
         assert page.locator("img[src^='data:image/png']").count() >= 3

@@ -125,6 +125,8 @@ def test_the_upload_is_called_provisional_until_marking_is_done(tmp_path):
     assert first.name == "canvas-upload-provisional.csv"
     assert room.rows(first)[1]["Workbook (12)"] == "7.5"
     room.mark(course, "JDoe", "04_learning_curves", "advice_on_more_data", 2)
+    room.grade(course)
+    assert not first.exists()  # it no longer holds the grades
     second = room.grade(course, sheet=sheet).upload.path
     assert room.rows(second)[1]["Workbook (12)"] == "10" and not first.exists()
 
@@ -146,6 +148,7 @@ N = "02_cost.ipynb"
         ([f"ann/{N}", "ann/mine.py"], {"ann": [N, "mine.py"]}),
         ([f"ann/workbook/{N}", "ann/workbook/timestamp.txt"], {"ann": [N, "timestamp.txt"]}),
         (["ann.ipynb", "bob.ipynb"], {"ann": ["ann.ipynb"], "bob": ["bob.ipynb"]}),
+        ([f"ann_{N}"], {"ann": [f"ann_{N}"]}),
         ([unicodedata.normalize("NFD", f"José/{N}")], {"José": [N]}),
     ],
 )
