@@ -42,8 +42,9 @@
 # | $J$ | `cost` | the error plus the penalty: what fitting minimises | 2 |
 # | $\nabla J$ | `gradient` | the slope of the cost along each parameter | 3 |
 # | $\alpha$ | `step` | the step size of gradient descent | 3 |
+# | | `baseline` | an error to compare with: usually the best that a model could hope for | 4 |
 # | $p$ | `degree` | a polynomial's highest power | 5 |
-# | $\mu$, $\sigma$ | `mu`, `sigma` | a feature's mean and standard deviation in the training set | 5 |
+# | $\mu$, $\sigma$ | `mu`, `sigma` | a feature's training mean and standard deviation | 5 |
 # | $k$ | | the number of folds in cross-validation | 7 |
 # | $f$, $\bar h$ | `truth` | the true curve, and the average of many refits | 9 |
 #
