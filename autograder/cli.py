@@ -131,7 +131,11 @@ def demo(
 
 def say(text: str) -> None:
     """Students choose their files' names, and a terminal would obey control codes in them."""
-    typer.echo("".join(c if c.isprintable() or c == "\n" else "?" for c in text))
+    shown, encoding = (
+        "".join(c if c.isprintable() or c == "\n" else "?" for c in text),
+        sys.stdout.encoding,
+    )
+    typer.echo(shown.encode(encoding, "replace").decode(encoding))
 
 
 if __name__ == "__main__":

@@ -41,11 +41,11 @@ def _expression(value: Any, needs: dict[str, str]) -> str:
     if isinstance(value, list | tuple):
         items = "".join(f"{_expression(item, needs)}, " for item in value)
         return f"[{items}]" if isinstance(value, list) else f"({items})"
-    if callable(value) and hasattr(value, "__name__"):
+    if name := getattr(value, "__name__", ""):
         home = getattr(value, "__module__", "numpy")  # older ufuncs do not say
-        if getattr(sys.modules.get(home), value.__name__, None) is value:
+        if getattr(sys.modules.get(home), name, None) is value:
             needs[home] = f"import {home}"
-            return f"{home}.{value.__name__}"
+            return f"{home}.{name}"
     try:
         ast.literal_eval(repr(value).removeprefix("slice"))
     except (ValueError, SyntaxError):

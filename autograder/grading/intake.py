@@ -108,7 +108,7 @@ def _unwrapped(entries: list[Entry], assignment: str, notebooks: Collection[str]
     while len({entry.parts[0] for entry in entries}) == 1 and not _from_lms(entries[0]):
         inner = [entry.renamed(entry.parts[1:]) for entry in entries]
         tops = {PurePosixPath(entry.parts[0]).stem for entry in inner}
-        is_a_students = len(tops) == 1 or tops & {"", assignment, "notebooks"}
+        is_a_students = len(tops) == 1 or bool(tops & {"", assignment, "notebooks"})
         is_a_students = is_a_students or any(top.startswith(tuple(notebooks)) for top in tops)
         if is_a_students and not any(map(_from_lms, inner)):
             break

@@ -39,8 +39,8 @@ class Sheet:
         return row[headings.index(heading)].strip() if heading in headings else ""
 
     def lms_id(self, row: list[str]) -> str:
-        """Moodle writes "Participant 657717"."""
-        return re.sub(r"^\D+", "", self.cell(row, IDS[self.kind][0]))
+        """Moodle writes "Participant 657717", and pandas "657717.0"."""
+        return re.sub(r"^\D+|[.,]0+$", "", self.cell(row, IDS[self.kind][0]))
 
     def name(self, row: list[str]) -> str:
         parts = [self.cell(row, h) for h in ("student", "full name", "firstname", "lastname")]
@@ -82,7 +82,7 @@ def read_sheet(path: Path, assignment: str, column: str | None) -> Sheet:
         sheet.column = [_plain(name) for name in sheet.header].index("grade")
         maxima = [sheet.cell(row, "maximum grade") for row in sheet.rows]
     maximum = next((text.strip() for text in maxima if text.strip()), "")
-    if not re.fullmatch(r"\d+([.,]\d\d?)?", maximum):
+    if not re.fullmatch(r"\d+([.,]\d\d?|[.,]\d+[eE]\+?\d\d?)?", maximum):
         raise Refusal(
             f"{path.name} does not say how many points {sheet.header[sheet.column]} is out of "
             f"(it has {maximum!r}). Grade it by points in the LMS, and download the file again."
