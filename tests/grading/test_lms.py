@@ -227,7 +227,13 @@ def resaved(text, delimiter=",", decimal="."):
 
 @pytest.mark.parametrize(
     "text",
-    [resaved(CANVAS, ";", ","), resaved(CANVAS, "\t"), f"Grades\n\n{CANVAS}\n,,\n", CANVAS.upper()],
+    [
+        resaved(CANVAS, ";", ","),
+        resaved(CANVAS, "\t"),
+        f"Grades\n\n{CANVAS}\n,,\n",
+        CANVAS.upper(),
+        CANVAS.replace(",101,", ",101.0,").replace("10.00", "1.00E+01"),
+    ],
 )
 def test_a_resaved_gradebook_reads_the_same(course, text):
     sheet = read_sheet(download(course, text, "export.csv"), "workbook", None)
