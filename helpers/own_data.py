@@ -1,9 +1,13 @@
-"""From a table of your own to data that `explore` takes."""
+"""For small tables of your own: data that `explore` takes, and leave-one-out predictions."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from helpers.data import Data, Examples
 from helpers.explorers.sweep import MAX_ROWS
+from helpers.regression import fit, polynomial
 from helpers.tables import Table
 from helpers.tables.names import find
 
@@ -41,3 +45,19 @@ def one_feature(table: Table, feature: str | None = None, seed: int = 0) -> Data
 
 def _correlation(x: np.ndarray, y: np.ndarray) -> float:
     return abs(float(np.corrcoef(x, y)[0, 1])) if np.ptp(x) and np.ptp(y) else 0.0
+
+
+def predict_plain(
+    x: np.ndarray, y: np.ndarray, x_new: np.ndarray, degree: int, lam: float
+) -> np.ndarray:
+    """What a polynomial that is fitted to (x, y) predicts at `x_new`."""
+    design = polynomial(x, degree)
+    return design(x_new) @ fit(design(x), y, lam)
+
+
+def leave_one_out(
+    predict: Callable[..., Any], x: np.ndarray, y: np.ndarray, *settings: Any
+) -> np.ndarray:
+    """Each example's prediction, by `predict(x, y, x_new, *settings)` from all the others."""
+    rows = range(len(x))
+    return np.ravel([predict(np.delete(x, i), np.delete(y, i), x[[i]], *settings) for i in rows])

@@ -73,7 +73,7 @@ def plot_learning_curve(
     axes = axes or panels()
     sizes = np.arange(1, np.size(training) + 1)
     _plot_errors(axes, sizes, training, validation, baseline)
-    axes.set(xlabel="Training examples used", ylabel=error_label(data), title=title)
+    axes.set(xlabel="Training examples used", ylabel=error_label(data))
     axes.locator_params(axis="x", integer=True)
     # The first few fits can be wild. Leave them off the top, or they would flatten the rest.
     last = np.ravel(validation)[-1]
@@ -82,7 +82,11 @@ def plot_learning_curve(
     if (beyond := sizes[np.ravel(validation) > top]).size:
         arrows: dict[str, Any] = {"color": VALIDATION.color, "marker": r"$\uparrow$", "ms": 11}
         axes.plot(beyond, [0.96 * top] * len(beyond), ls="", label="off the top", **arrows)
-        axes.legend()
+    # Above the plot, because a wild curve can be anywhere inside it.
+    axes.legend(
+        loc=(0, 1.01), ncols=4, frameon=False, fontsize=9, columnspacing=0.8, handletextpad=0.3
+    )
+    axes.set_title(title, pad=24)
 
 
 def plot_fit_and_learning_curve(
@@ -110,7 +114,9 @@ def plot_validation_curve(
     _plot_errors(axes, lams, training, validation, baseline)
     smallest = min(lam for lam in lams if lam > 0)
     axes.set_xscale("symlog", linthresh=smallest, linscale=0.6)
-    axes.set(xlabel="λ (log scale, and 0)", ylabel=error_label(data), yscale="log")
+    axes.set(xlabel="λ (log scale, and 0)", ylabel=f"{error_label(data)} (log scale)", yscale="log")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.minorticks_off()
     axes.set_xlim(-0.3 * smallest, 1.5 * max(lams))
     axes.xaxis.set_major_formatter("{x:g}")
     axes.yaxis.set_major_formatter("{x:g}")

@@ -51,6 +51,11 @@ plot_data.mistake(
     lambda x, y: _plot(x, y, across="", up=""),
 )
 plot_data.mistake(
+    "labels-swapped",
+    "the labels are swapped, so the plot says the opposite of the data. The level runs across.",
+    lambda x, y: _plot(x, y, across=FLOW, up=LEVEL),
+)
+plot_data.mistake(
     "unit-missing",
     "a label lacks its unit, and 20 means little without one. The level, across, is in cm; the "
     "outflow, up, is in m³/s (m3/s will do).",

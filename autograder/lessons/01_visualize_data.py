@@ -11,7 +11,8 @@
 # - write a straight-line model as one matrix product;
 # - say what the training, validation and test sets are each for.
 #
-# Run a cell by clicking it and pressing **Shift + Enter**. Start with this one.
+# Run a cell by clicking it and pressing **Shift + Enter**. Start with this one. It loads
+# NumPy, for arrays, as `np`, and Matplotlib, for plots, as `plt`.
 
 # %% setup="setup"
 import matplotlib.pyplot as plt
@@ -45,7 +46,7 @@ for name in ["X", "y", "Xval", "yval", "Xtest", "ytest"]:
 # $m$ for the number of examples in a set.
 #
 # Each array is a **column**, of shape `(m, 1)`. NumPy also has **flat** arrays, of shape `(m,)`.
-# They hold the same numbers, but they do not mix.
+# They hold the same numbers, and `.ravel()` turns a column flat, but the two do not mix.
 #
 # **Predict:** what shape do you get when you subtract a column of 12 from a flat array of 12?
 
@@ -112,8 +113,9 @@ plot_data(data.train.x, data.train.y)
 line_by_hand(data)
 
 # %% [markdown]
-# Drag the sliders, or click one's handle and use the ← and → keys. The "typical miss" is the square
-# root of the mean squared residual.
+# This is an **explorer**: sliders, plots, and a sentence that reads them. Drag a slider, or click
+# its handle and use the ← and → keys. The sentence's "typical miss" is the square root of the mean
+# squared residual.
 #
 # - Get the typical miss below 5 m³/s.
 # - Now look at the residuals. Are they scattered at random, or do they have a shape?
@@ -149,8 +151,8 @@ check("add_intercept", add_intercept)
 
 # %% [markdown] tags=["hints"]
 # 1. Make the ones first, then join them to `X`. How many do you need? `X.shape` knows.
-# 2. `np.ones` takes a shape. `np.hstack` takes a list of arrays with the same number of rows, and
-#    sets them side by side.
+# 2. `np.ones((3, 2))` makes 3 rows and 2 columns of ones; note the double brackets. `np.hstack`
+#    takes a list of arrays with the same number of rows, and sets them side by side.
 
 # %% [markdown]
 # ## Exercise: predict
@@ -160,7 +162,8 @@ check("add_intercept", add_intercept)
 #
 # $$h = X\theta$$
 #
-# Write `predict`. It must work for any number of features, and return a flat array.
+# NumPy writes a matrix product with `@`. Write `predict`. It must work for any number of
+# features, and return a flat array.
 
 
 # %% exercise="predict"
@@ -176,8 +179,7 @@ check("predict", predict)
 
 # %% [markdown] tags=["hints"]
 # 1. `X` already has its ones, so θ₀ needs no special treatment.
-# 2. In NumPy, `*` multiplies entry by entry, and `@` is the matrix product. Which order makes the
-#    shapes fit?
+# 2. `*` only multiplies entry by entry; `@` adds up too. Which order makes the shapes fit?
 
 # %% [markdown]
 # Now your functions can answer the opening question, with a line close to the best one.
@@ -223,11 +225,11 @@ three_sets()
 # %% [markdown] tags=["question"]
 # The best line's residuals form an arch. What does that tell you?
 #
-# - [ ] The readings are too noisy to predict.
+# - [ ] The readings are too noisy for any model to predict.
 #   > Noise scatters residuals at random. It does not arrange them in an arch.
 # - [ ] The slope needs more careful tuning.
 #   > Changing the slope tilts the arch, and changing the intercept lifts it. Neither unbends it.
-# - [x] The data has a shape that no line can follow.
+# - [x] No line can follow the data.
 #   > The data bends and a line cannot, so the bend is left over in the residuals.
 
 # %% [markdown] tags=["question"]

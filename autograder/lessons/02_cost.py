@@ -155,11 +155,11 @@ cost_contours(data)
 # %% [markdown] tags=["question"]
 # With an enormous λ, what does the best model predict?
 #
-# - [ ] 0 for every input.
+# - [ ] 0, whatever the input.
 #   > It would if θ₀ were penalised too. Look at where the line settles in the explorer.
-# - [x] The mean of the training targets, for every input.
+# - [x] The mean training target.
 #   > The weights are squeezed to 0. The intercept is free, and the best constant is the mean.
-# - [ ] The training targets, exactly.
+# - [ ] Each training target, exactly.
 #   > A larger λ makes the model follow the training set less closely, not more.
 
 # %% [markdown] tags=["question"]

@@ -38,7 +38,8 @@ X, y = with_ones(data.train.x), data.train.y
 # For $\theta_0$ the last term is absent, because $\theta_0$ is not penalised.
 #
 # The **gradient** $\nabla J$ is the list of these slopes, one for each parameter. Each sum runs
-# down a column of $X$, which is a row of its transpose $X^\top$, so one product does them all:
+# down a column of $X$. The **transpose** $X^\top$, or `X.T`, is $X$ with its columns turned into
+# rows, so one matrix product does all the sums:
 #
 # $$\nabla J = \frac{1}{m} X^\top (h - y) + \frac{\lambda}{m}\, (0, \theta_1, \dots, \theta_n)$$
 #
@@ -61,7 +62,7 @@ def gradient(theta, X, y, lam):
 check("gradient", gradient)
 
 # %% [markdown] tags=["hints"]
-# 1. Start with the residuals, and get the first term right. `X.T` is the transpose.
+# 1. Start with the residuals, and get the first term right. With λ = 0, that is all there is.
 # 2. The second term needs an array like θ, but with 0 in its first place.
 # 3. `b = a` gives one array a second name, so changing `b` changes `a`. `a.copy()` makes a new one.
 
@@ -105,7 +106,7 @@ check("numerical_gradient", numerical_gradient)
 # %% [markdown]
 # The cost has four arguments, and `f` may only have one. In Python, `lambda t: cost(t, X, y, 3)`
 # makes a small function of `t` alone, with the rest filled in. (That keyword has nothing to do with
-# our λ.)
+# our λ.) For ε we use `1e-4`, which is how Python writes $1 \times 10^{-4}$.
 #
 # **Predict:** how many digits will the two gradients share?
 
@@ -174,9 +175,9 @@ for step in [0.1, 0.001]:
     print(f"α = {step}: error {error(theta, X, y):.3g} after 40 steps")
 
 # %% [markdown]
-# No: it explodes. In centimetres the valley is a steep, narrow trench. A step that is small enough
-# for its walls barely moves along its floor, so α = 0.001 is left with an error above 100, where
-# the least is 11.5.
+# No: it explodes, to an error with over 150 digits. In centimetres the valley is a steep, narrow
+# trench. A step that is small enough for its walls barely moves along its floor, so α = 0.001 is
+# left with an error above 100, where the least is 11.5.
 #
 # ## Exercise: train with a real optimiser
 #
@@ -197,8 +198,9 @@ result = minimize(bowl, np.zeros(2), jac=bowl_gradient, method="CG")  # CG: conj
 result.x
 
 # %% [markdown]
-# It took a function, a flat starting point and the function's gradient, and found the bottom of
-# that bowl at (3, −1). Write `train`, which does the same with `cost` and your `gradient`.
+# It took a function, a flat starting point and, as `jac`, the function's gradient. It returned a
+# report, whose `.x` is the bottom of that bowl at (3, −1). Write `train`, which does the same with
+# `cost` and your `gradient`.
 
 
 # %% exercise="train"
@@ -250,11 +252,11 @@ plot_fit(data, lambda x: with_ones(x) @ theta)
 # Your two gradients agree at λ = 0. At λ = 3 they differ, but only in their first entry. What is
 # the likely cause?
 #
-# - [ ] ε is too large.
+# - [ ] The nudge ε is too large for the slope to be accurate.
 #   > That would not single out one entry, or depend on λ.
-# - [ ] The gradient lacks its 1/m.
+# - [ ] The gradient's sum has not been divided by m.
 #   > Then every entry would be off, at λ = 0 too.
-# - [x] The cost or the gradient penalises θ₀, and the other does not.
+# - [x] Only one of them penalises θ₀.
 #   > The fault needs λ, so it is in the penalty, and the first entry belongs to θ₀.
 
 # %% [markdown]

@@ -122,9 +122,16 @@ print("the first order:", orders[0])
 print("y in that order:", y[orders[0]].round())
 
 # %% [markdown]
-# The first $i$ rows of a shuffled set are a random subset of size $i$. Write
-# `average_learning_curve`: compute one learning curve for each order, and return the mean at each
-# size. Shuffle only the training set.
+# The first $i$ rows of a shuffled set are a random subset of size $i$. To average a table, tell
+# NumPy which way to go: `axis=0` runs down each column, and `axis=1` runs along each row.
+
+# %%
+table = np.array([[1, 2, 3], [5, 6, 7]])
+print("axis=0:", np.mean(table, axis=0), "  axis=1:", np.mean(table, axis=1))
+
+# %% [markdown]
+# Write `average_learning_curve`: compute one learning curve for each order, and return the mean at
+# each size. Shuffle only the training set.
 
 
 # %% exercise="average_learning_curve"
@@ -149,8 +156,8 @@ check("average_learning_curve", average_learning_curve)
 # %% [markdown] tags=["hints"]
 # 1. Your `learning_curve` does most of the work. Call it once for each order.
 # 2. An example is an input *and* its target, so `X` and `y` must be rearranged together.
-# 3. A list of curves is a table with a row for each order. `np.mean` has an `axis` argument that
-#    says which way to average.
+# 3. A list of curves is a table with a row for each order. Which `axis` leaves one value for each
+#    size?
 
 # %% [markdown]
 # **Predict:** will averaging change the last point of each curve?
@@ -173,7 +180,7 @@ plot_learning_curve(data, training, validation, baseline)
 # meet it. So the validation error has little room to fall: the training error is already at 11.5.
 #
 # Our dam is simulated, so we can skip the six months. **Predict** the validation error with 200
-# training examples.
+# training examples. We draw 500 new validation days too, so the figures will shift a little.
 
 # %%
 more = simulate(seed=1, sizes=(200, 500, 0))
@@ -193,7 +200,7 @@ plot_learning_curve(more, training, validation, baseline)
 #
 # - [ ] The model is getting worse.
 #   > Its validation error is falling, so it is getting better at what matters.
-# - [ ] The error is a sum, so it grows with the number of examples.
+# - [ ] The error is a sum, so it grows with the number of examples in it.
 #   > It is a mean: the sum is divided by m.
 # - [x] A few points are easy to fit closely, and many are not.
 #   > With few examples the training error flatters the model. With more, it becomes honest.

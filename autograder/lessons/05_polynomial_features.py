@@ -113,7 +113,7 @@ check("normalize", normalize)
 #
 # 1. Take the powers of both.
 # 2. Scale both by the $\mu$ and $\sigma$ of the **training** powers.
-# 3. Put the ones in front, with `with_ones`. They come last because their $\sigma$ is 0.
+# 3. Put the ones in front, with `with_ones`. Do it after scaling, because their $\sigma$ is 0.
 
 
 # %% exercise="poly_design"
@@ -188,8 +188,11 @@ degree_8(lam=100)
 
 # %% [markdown]
 # No. The weights are all below 1, and the curve is too flat to reach the points. Both errors level
-# off near 40 or 50, far above the baseline. You saw that shape in lesson 4: it is high bias. So one
-# model can have either fault, depending on λ.
+# off near 40 or 50, far above the baseline. As in lesson 4, that is high bias. So one model can
+# have either fault, depending on λ.
+#
+# (This time the training error *falls* as examples are added. The penalty is divided by $m$, so the
+# same λ restrains a larger set less.)
 #
 # ## Two ways to set the flexibility
 #
@@ -222,6 +225,17 @@ explore_degree(data, baseline)
 #   > It fits the examples it has seen and fails on new ones. Try a larger λ, or more data.
 # - [ ] Nothing: the training error beats the baseline.
 #   > No model can really beat the noise. A training error below the baseline is a warning.
+
+# %% [markdown] tags=["question"]
+# Another model has training error 1.7 and validation error 2.4, with the same baseline. What is
+# wrong with this one?
+#
+# - [x] Nothing much.
+#   > Both errors are near the baseline. A small gap is normal: it has seen the training set.
+# - [ ] High variance, because there is a gap.
+#   > Nearly every model has some gap. Even closing this one could gain only about 0.4.
+# - [ ] You cannot tell without the test error.
+#   > The test set has no part in a diagnosis. These three numbers are all that it takes.
 
 # %% [markdown] tags=["question"]
 # Tomorrow you get one new water level, and want a prediction. How do you scale its features?

@@ -86,6 +86,9 @@ plot_validation_curve(data, lams, training, validation, baseline)
 # low and the gap is wide: high variance. On the **right**, both errors are high together: high
 # bias. The validation error says *that* something is wrong; the training error says *what*.
 #
+# (On the right the curves even cross. With so few examples, the validation set can be the easier
+# one by chance.)
+#
 # ## Exercise: choose, then test
 #
 # The winning validation error, 2.7, is the lowest of ten tries on the same 21 days. Some of that
@@ -147,7 +150,7 @@ explorer
 
 # %% [markdown]
 # - At degree 8, drag λ from 0 to 1000. Watch the gap close, and then both errors climb.
-# - Put the ring on the star. How much better is it than degree 8 with λ = 1?
+# - Use the sliders to put the ring on the star. How much better is it than degree 8 with λ = 1?
 # - Set λ to 1, and drag the degree from 2 to 10. How much does the degree matter now?
 #
 # There are many. The star is at degree 2, with a validation error of 1.8, but a yellow band runs up

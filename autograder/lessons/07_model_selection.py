@@ -31,8 +31,8 @@ baseline = 2.0
 # A **split** deals the examples into sets. A common one is 70% for training and 30% for testing.
 # Write `split_in_two`. It returns **row numbers**, which can then pick from `x` and `y` alike.
 #
-# Deal the rows at random, with the generator `rng`. Every row must land in exactly one set. If 70%
-# is not a whole number of rows, round either way.
+# Deal the rows at random; `rng` is a generator like lesson 4's, which makes the deal repeatable.
+# Every row must land in exactly one set. If 70% is not a whole number of rows, round either way.
 
 
 # %% exercise="split_in_two"
@@ -312,7 +312,7 @@ plot_wearing_gate()
 #   > Almost every dam would be in every set, so a model could score well by learning their quirks.
 # - [ ] Hold out the latest readings from each dam.
 #   > That tests new days at dams that the model knows. You need it to work at new dams.
-# - [x] Shuffle the dams, and keep each dam's rows together.
+# - [x] Hold out whole dams.
 #   > Then the held-out dams are strangers to the model, as the real ones will be.
 
 # %% [markdown]

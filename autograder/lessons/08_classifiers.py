@@ -79,7 +79,8 @@ check("misclassification_error", misclassification_error)
 # **majority-class baseline**.
 #
 # The dam's baseline was the best that a model could hope for. This one marks the other end: it is
-# what you get for learning nothing. Write `majority_error`. You may assume that there is no tie.
+# what you get for learning nothing, so it cannot tell you whether an error is high bias. Write
+# `majority_error`. You may assume that there is no tie.
 
 
 # %% exercise="majority_error"
@@ -102,8 +103,8 @@ check("majority_error", majority_error)
 # **Predict:** will a classifier that never looks at the tumour be wrong half the time?
 
 # %%
-baseline = majority_error(y, y_val)
-print("majority class:     ", np.round(baseline, 3))
+majority = majority_error(y, y_val)
+print("majority class:     ", np.round(majority, 3))
 print("logistic regression:", np.round(misclassification_error(h, y_val), 3))
 
 # %% [markdown]
@@ -130,7 +131,7 @@ print("logistic regression:", np.round(misclassification_error(h, y_val), 3))
 #
 # Write `log_loss`. There is one trap. A computer rounds a very confident $h$ to exactly 0 or 1, and
 # $\log 0$ is $-\infty$. Your result must stay finite, so first **clip** $h$: move any value that is
-# within a tiny margin of 0 or 1, such as $10^{-12}$, out to that margin. Leave the
+# within a tiny margin of 0 or 1, such as `1e-12`, out to that margin. Leave the
 # caller's `h` as you found it.
 
 
@@ -207,7 +208,7 @@ decision_boundary()
 
 # %%
 lams = np.array([0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000])
-plot_both_errors([(X, y), (X_val, y_val)], lams, baseline)
+plot_both_errors([(X, y), (X_val, y_val)], lams, majority)
 
 # %% [markdown]
 # No. The log loss has the dip that you know from lesson 6, with its bottom at λ = 1. The 0/1 error
@@ -268,9 +269,9 @@ print("majority class:", np.round(majority_error(y, y_test), 3))
 # One card payment in 200 is a fraud. A fraud detector has a validation 0/1 error of 1%. How good is
 # that?
 #
-# - [ ] Excellent: it is right 99 times in 100.
+# - [ ] Excellent: it is right 99 times in every 100.
 #   > Compared with what? Work out the error of always saying "no fraud".
-# - [x] It makes more mistakes than the majority class.
+# - [x] Worse than the majority class.
 #   > Always saying "no fraud" is wrong 0.5% of the time. To see any merit, count the frauds caught.
 # - [ ] It has high variance.
 #   > That would show as a gap, and we have not been told the training error.
@@ -283,7 +284,7 @@ print("majority class:", np.round(majority_error(y, y_test), 3))
 #   > Then the 0/1 error would have tripled too.
 # - [ ] The penalty has grown.
 #   > Errors never include the penalty.
-# - [x] The model has become too sure of its wrong answers.
+# - [x] The model has become too sure.
 #   > Larger weights push h towards 0 and 1. The mistakes are no commoner, but each costs far more.
 
 # %% [markdown] tags=["question"]

@@ -151,7 +151,7 @@ check("variance", variance)
 #
 # A model is judged against readings, $y$, and not against the truth. `readings` has a row of new
 # ones for each refit: its own validation set. The **noise** is the error that the truth itself
-# makes on them. The **expected error** is the error that a refit makes, on average:
+# makes on them. The **expected error** is lesson 7's true error, averaged over the refits:
 #
 # $$\text{noise} = \tfrac{1}{2} \operatorname*{mean}_{\text{refits, levels}}\, (f - y)^2
 # \qquad\qquad
@@ -224,7 +224,8 @@ many_refits()
 # - Stay at degree 8, and raise λ. What happens to the spread of the refits? And to their average?
 # - Put λ back to 0. Go from 12 examples to 200, at degree 8 and then at degree 1.
 #
-# A higher degree lowers bias² and raises variance. A larger λ does the opposite. This is the
+# A higher degree lowers bias² and raises variance. (The small bump at degree 7 is chance: even 500
+# wild refits do not average out exactly.) A larger λ does the opposite. This is the
 # **bias–variance trade-off**, and the best model lies in between: with 12 examples and λ = 0, it is
 # degree 2. At degree 8, λ = 0.3 takes the variance from about 24 to about 1, and adds only 0.2 of
 # bias². That is lesson 2's bargain, in numbers.

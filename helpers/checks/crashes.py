@@ -9,10 +9,16 @@ from helpers.checks.failure import CheckFailed
 KNOWN_CRASHES = [
     (
         "undefined-name",
+        r"^NameError: name '[mn]' ",
+        "The formula's letters are not variables until you make them. Inside the function, get "
+        "this one from the length or the shape of an argument.",
+    ),
+    (
+        "undefined-name",
         r"^NameError",
-        "That name is not an argument, and nothing has defined it. Check its spelling. If it came "
-        "from a cell that has since been changed or deleted, it vanished when the kernel "
-        "restarted, and grading always starts from a fresh kernel.",
+        "That name is not an argument, and nothing here has defined it. Check its spelling. Your "
+        "functions from other lessons are not loaded. Nor is a name from a cell that was changed "
+        "or deleted, once the kernel restarts, as it always does for grading.",
     ),
     (
         "array-in-scalar-slot",
@@ -31,6 +37,30 @@ KNOWN_CRASHES = [
         "removed-mat",
         r"`np\.mat` was removed|has no attribute 'mat'",
         "NumPy no longer has `np.mat`. Use ordinary arrays, and `@` for the matrix product.",
+    ),
+    ("caret-for-power", r"bitwise_xor|for \^:", "In Python a power is written `**`, not `^`."),
+    (
+        "shape-not-a-tuple",
+        r"Cannot interpret '\d+' as a data type",
+        "A shape is one argument, so it needs brackets of its own, as in `np.ones((3, 1))`.",
+    ),
+    (
+        "if-on-array",
+        r"truth value of an array",
+        "`if`, `and` and `or` take one value, and were given a whole array. A comparison already "
+        "gives an answer for every entry: use that array, or loop over the entries.",
+    ),
+    (
+        "arguments-missing",
+        r"missing \d+ required positional",
+        "A function was called with too few arguments. If `minimize` called it: that passes θ "
+        "alone, so give it a `lambda` that fills in the rest.",
+    ),
+    (
+        "tuple-for-array",
+        r"inhomogeneous shape",
+        "Things of different shapes were used as one array. If a function returns several "
+        "results, give each its own name, as in `a, b = f(x)`.",
     ),
     (
         "shape-mismatch",

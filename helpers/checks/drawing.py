@@ -45,6 +45,15 @@ def scatter_properties(parts: dict[str, Any], x: np.ndarray, y: np.ndarray) -> d
         "x is across and y is up": drawn == set(zip(x.round(6), y.round(6))),
         "the points are joined": plot["joined"],
         "both axes are labelled": bool(across and up),
-        "the horizontal label has its unit": "cm" in across or "centimet" in across,
-        "the vertical label has its unit": any(s in up for s in ("/", "per s", "s⁻", "s^", "s$")),
+        "the horizontal label has its unit": _is_length(across),
+        "the vertical label has its unit": _is_flow(up),
+        "the labels are swapped": _is_flow(across) and _is_length(up),
     }
+
+
+def _is_length(label: str) -> bool:
+    return "cm" in label or "centimet" in label
+
+
+def _is_flow(label: str) -> bool:
+    return "cm" not in label and any(s in label for s in ("/", "per s", "s⁻", "s^", "s$"))

@@ -18,7 +18,7 @@ def judge(key: Key, observation: dict[str, Any], *, hidden: bool = False) -> Non
     crashed = [call for call in calls if "crash" in call]
     for call in crashed:
         if not call["crash"]["in_helper"]:
-            raise _crash_failure(key, call, hidden)
+            raise _crash_failure(key, call, observation["globals"], hidden)
     _judge_conduct(key, calls)
 
     got = [outcome_of(call, key, encoded) for call, encoded in zip(calls, key.request.inputs)]
@@ -33,21 +33,26 @@ def judge(key: Key, observation: dict[str, Any], *, hidden: bool = False) -> Non
         if kind == "number" and all(np.shape(outcome.get(label, 0)) == (2,) for outcome in got):
             raise too_many_results(key.name, label, 2)
     if observation["globals"]:
-        names = ", ".join(f"`{name}`" for name in observation["globals"])
-        raise CheckFailed(
-            f"{key.name} gives a wrong result, and reads {names} from the notebook. A function "
-            "must work from its arguments alone, or it is right for one data set only.",
-            "global-data",
-        )
+        advice = _global_advice(observation["globals"])
+        raise CheckFailed(f"{key.name} gives a wrong result. {advice}", "global-data")
     if crashed:
-        raise _crash_failure(key, crashed[0], hidden)
+        raise _crash_failure(key, crashed[0], [], hidden)
     if hidden:
         raise CheckFailed(f"{key.name} gives a wrong result on the inputs used for grading.")
     raise CheckFailed(_show_difference(key, got, calls))
 
 
-def _crash_failure(key: Key, call: dict[str, Any], hidden: bool) -> CheckFailed:
+def _global_advice(names: list[str]) -> str:
+    return (
+        f"It reads {', '.join(f'`{name}`' for name in names)} from the notebook. A function must "
+        "work from its arguments alone, or it is right for one data set only."
+    )
+
+
+def _crash_failure(key: Key, call: dict[str, Any], read: list[str], hidden: bool) -> CheckFailed:
     failure = explain_crash(key.name, call["crash"], hidden)
+    if read and failure.mistake in (None, "shape-mismatch"):
+        failure = CheckFailed(f"{failure}\n{_global_advice(read)}", "global-data")
     return failure if hidden else CheckFailed(f"{failure}{_printed(call)}", failure.mistake)
 
 
@@ -105,13 +110,13 @@ def _show_difference(key: Key, got: list[Outcome], calls: list[dict[str, Any]]) 
     shapes = np.shape(got[i].get(label, "")), np.shape(due[label])
     fault = "wrong value"
     if shapes[0] != shapes[1]:
-        fault = f"{_shape(shapes[0])} where {_shape(shapes[1])} is due"
+        fault = f"{_shape(shapes[0])} where {_shape(shapes[1])} is expected"
     given = [
         _line(name, value) for name, value in zip(key.request.parameters, key.request.inputs[i])
     ]
     lines = [f"{key.name} is not right yet ({label}: {fault})."]
     lines += ["Given", *given] if given else []
-    lines += ["it gave", _line(label, got[i].get(label)), "where this is due:"]
+    lines += ["it gave", _line(label, got[i].get(label)), "but should give"]
     lines.append(_line(label, due[label]))
     return "\n".join(lines) + _printed(calls[i])
 
@@ -136,6 +141,8 @@ def _text(value: Any, prefix: str = "") -> str:
         return f"{value['call'].replace(':', '.')}({arguments})"
     if isinstance(value, dict) and "array" in value:
         value = value["array"]
+    if isinstance(value, list) and any(isinstance(entry, dict) for entry in value):
+        return f"[{', '.join(map(_text, value))}]"
     if isinstance(value, list) and all(isinstance(entry, int | float | list) for entry in value):
         options: dict[str, Any] = {"precision": 5, "suppress_small": True, "threshold": 60}
         return np.array2string(np.array(value), separator=", ", prefix=prefix, **options)

@@ -13,7 +13,7 @@ from helpers.explorers.parts import (
     lam_axis,
     lam_slider,
 )
-from helpers.explorers.reading import sentence
+from helpers.explorers.reading import GOOD_FIT, sentence
 from helpers.explorers.sweep import CURVE_POINTS, Sweep, checked
 from helpers.style import BASELINE, BEST, CURRENT, MODEL
 from helpers.view import Axis, Explorer, Line, Mark, Panel, Points, Rule, Shading, Slider
@@ -66,7 +66,9 @@ def explore(data: Any, baseline: float | None = None) -> Explorer:
 
     def read(lam: float, degree: int) -> str:
         cell = sweep.cell(lam, degree)
-        return sentence(sweep.training[cell], sweep.validation[cell], floor)
+        words = sentence(sweep.training[cell], sweep.validation[cell], floor)
+        # With no baseline, even the best of these curves may be a poor one.
+        return words if baseline else words.replace(GOOD_FIT, "near the best on the map")
 
     return Explorer(
         [lam_slider(), Slider("degree", "Degree", DEGREES, 8)],

@@ -1,19 +1,17 @@
 """Put a training and a validation error into words."""
 
+import numpy as np
+
 from helpers.view.description import number
 
-# An error counts as high at this many times the baseline.
-HIGH = 2.0
+GOOD_FIT = "a good fit"
 
 
 def reading(training: float, validation: float, baseline: float) -> str:
-    """The diagnosis. Bias is the climb from baseline to training; variance, on to validation."""
-    if max(training, validation) <= HIGH * baseline:
-        return "a good fit"
-    bias, variance = training - baseline, validation - max(training, baseline)
-    if min(bias, variance) > max(baseline, max(bias, variance) / 2):
-        return "high bias and high variance"
-    return "high bias" if bias > variance else "high variance"
+    """Name each step, from baseline to training to validation, that more than doubles the error."""
+    stairs = np.maximum.accumulate([baseline, training, validation])
+    faults = np.array(["high bias", "high variance"])[stairs[1:] > 2 * stairs[:-1]]
+    return " and ".join(faults) or GOOD_FIT
 
 
 def sentence(training: float, validation: float, baseline: float) -> str:

@@ -66,7 +66,7 @@ def many_refits(count: int = 500) -> Explorer:
         """Bias², variance and the total, by degree and λ. Tiny values sit on the bottom edge."""
         return np.maximum([*parts[m], parts[m].sum(axis=0) + NOISE_FLOOR], errors.low)
 
-    looks = [(BIAS, "bias²"), (VARIANCE, "variance"), (VALIDATION, "total")]
+    looks = [(BIAS, "bias²"), (VARIANCE, "variance"), (MODEL, "total")]
 
     def by_degree(part: int) -> Line:
         return Line(DEGREES, lambda lam, m: shown(m)[part, :, LAMS.index(lam)], *looks[part], True)

@@ -55,6 +55,13 @@ def failure(name, body, header=None, run=check):
         ("cost", f"J = {COST}\nalias = theta\nalias[0] = 0\nreturn J", "changes-input"),
         ("cost", "return regression.cost(theta, X, y, lam)", "calls-helper"),
         ("cost", "return theta @ X", "shape-mismatch"),
+        ("cost", "return X @ theta - data.train.y", "global-data"),
+        ("cost", "return n", "undefined-name"),
+        ("cost", "return (X @ theta - y) ^ 2", "caret-for-power"),
+        ("cost", "return 1 if y > 0 else 0", "if-on-array"),
+        ("add_intercept", "return np.ones(len(X), 1)", "shape-not-a-tuple"),
+        ("train", "return minimize(regression.cost, np.zeros(4)).x", "arguments-missing"),
+        ("poly_design", "return regression.with_ones((np.ones((3, 2)), x))", "tuple-for-array"),
         ("cost", f"return np.asscalar({COST})", "removed-asscalar"),
         ("cost", "return np.mat(X)", "removed-mat"),
         ("cost", "J = np.zeros(1)\nJ[0] = np.ones(1)\nreturn J", "array-in-scalar-slot"),
@@ -130,7 +137,7 @@ def test_a_crash_shows_the_students_line_and_none_of_ours(line, said):
 def test_an_unknown_mistake_gets_a_worked_case_and_no_name():
     failed = failure("cost", f"print('h is', X @ theta)\nreturn {COST} + 0.01")
     assert failed.mistake is None
-    for part in ["theta = [", "lam = ", "it gave", "where this is due", "h is"]:
+    for part in ["theta = [", "lam = ", "it gave", "but should give", "h is"]:
         assert part in str(failed)
 
 

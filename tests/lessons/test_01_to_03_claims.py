@@ -138,7 +138,7 @@ def test_in_centimetres_no_step_size_works():
     exploded, crawling = (
         float(line.split()[4]) for line in lesson.cell("for step in").printed.splitlines()
     )
-    assert exploded > 1e100 and 100 < crawling < 200
+    assert exploded > 1e150 and 100 < crawling < 200
 
 
 def test_the_trained_line():

@@ -97,6 +97,12 @@ def test_the_unpenalised_curve_plunges_and_its_validation_error_leaps():
     ]
 
 
+def test_under_a_heavy_penalty_the_training_error_falls():
+    solved(5).says("the training error *falls* as examples are added")
+    training, _ = curves(solved(5).cell("degree_8(lam=100)").axes[1])
+    assert training[1] > training[5] > training[11]
+
+
 def test_degree_and_lambda_trade_off():
     lesson = solved(5)
     lesson.says("falls with every degree", "lowest at degree 2", "into the hundreds by degree 9")
@@ -117,6 +123,7 @@ def test_the_validation_curve_dips_at_1():
     )
     training, validation = curves(lesson.cell("plot_validation_curve(data").axes[0])
     assert list(lesson.names["lams"]) == COARSE_GRID and (np.diff(training) > 0).all()
+    assert validation[-1] < training[-1] and "curves even cross" in lesson.prose
     assert COARSE_GRID[validation.argmin()] == 1 and round(validation.min(), 1) == 2.7
     assert (
         round(validation[1] / 2) == 3 and training[1] < 1 and min(training[-1], validation[-1]) > 10

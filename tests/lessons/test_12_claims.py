@@ -56,11 +56,15 @@ def test_degree_8_extrapolates_wildly_and_the_star_is_luck(lesson):
 def test_the_logs_beat_every_lambda(lesson):
     lesson.says("misses by about 4%", "about 20%", "wins with 2.8%", "degree 8 still overfits")
     names = lesson.names
-    rows = lesson.cell("left_out_miss").printed.replace("%", "").splitlines()[1:]
+    rows = lesson.cell("plain, best λ").printed.replace("%", "").splitlines()[1:]
     table = {int(row.split()[0]): [float(v) for v in row.split()[1:]] for row in rows}
     assert np.round(table[1]).tolist() == [20, 4] and table[8][1] > 15
     assert table[3][1] == 2.8 == min(map(min, table.values()))
-    miss, plain = names["left_out_miss"], names["predict_plain"]
+    plain, x, y = names["predict_plain"], names["x"], names["y"]
+
+    def miss(predict, *settings):
+        return names["relative_miss"](names["leave_one_out"](predict, x, y, *settings), y)
+
     assert min(miss(plain, degree, lam) for degree in range(1, 11) for lam in names["lams"]) > 3
 
     cubic = make_pipeline(PolynomialFeatures(3), LinearRegression())
