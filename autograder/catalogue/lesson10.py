@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from autograder.catalogue.inputs import Array
 from autograder.exercise import Exercise, Function, Made
-from helpers.checks.stand_ins import Copier, network_k_predicts_column_k
+from helpers.checks.stand_ins import Network, network_k_predicts_column_k
 
 
 def _count(sizes: list[int]) -> int:
@@ -78,7 +78,7 @@ count_parameters.mistake(
 )
 
 
-def _errors(networks: list[Copier], X: Array, y: Array) -> Array:
+def _errors(networks: list[Network], X: Array, y: Array) -> Array:
     return np.array([np.mean(network.predict(X) != y) for network in networks])
 
 
@@ -104,7 +104,7 @@ def _answer(pick: Callable[[Array, Array], Any]) -> Function:
 def _reporting(measure: Callable[[Array, Array], Any]) -> Function:
     """The right choice, with another measure of its predictions on the test set."""
 
-    def choose(networks: list[Copier], X_val: Array, y_val: Array, X: Array, y: Array) -> Any:
+    def choose(networks: list[Network], X_val: Array, y_val: Array, X: Array, y: Array) -> Any:
         best = _errors(networks, X_val, y_val).argmin()
         return best, measure(networks[best].predict(X), y)
 
@@ -112,7 +112,7 @@ def _reporting(measure: Callable[[Array, Array], Any]) -> Function:
 
 
 def _by_distance(size: Callable[[Array], Any]) -> Function:
-    def choose(networks: list[Copier], X_val: Array, y_val: Array, X: Array, y: Array) -> Any:
+    def choose(networks: list[Network], X_val: Array, y_val: Array, X: Array, y: Array) -> Any:
         best = int(np.argmin([size(network.predict(X_val) - y_val) for network in networks]))
         return best, size(networks[best].predict(X) - y)
 
@@ -157,7 +157,7 @@ choose_network.mistake(
     _reporting(lambda predicted, y: 100 * np.mean(predicted != y)),
 )
 choose_network.mistake(
-    "labels-as-amounts",
+    "classes-as-amounts",
     "the error measures how far each prediction is from the digit. Classes are names, not amounts: "
     "reading a 1 as a 7 is no worse than reading it as a 2. Count the mistakes.",
     _by_distance(lambda misses: np.mean(misses**2) / 2),

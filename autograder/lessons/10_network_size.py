@@ -158,7 +158,8 @@ trials = one_layer + two_layers + three_layers
 # %% [markdown]
 # The explorer shows both errors, with an error of 0 on the bottom edge. Below them are each
 # network's training time, and the 64 weights of one unit in the first hidden layer, laid out like
-# the pixels. Ink on a blue pixel raises that unit's output, and ink on an orange one lowers it.
+# the pixels. Ink on a blue pixel raises that unit's output, and ink on an orange one lowers it. It
+# is the unit with the largest weights, so each network shows a different one.
 #
 # **Predict:** give each its best λ. Which does better: width 4, with about as many parameters as
 # examples, or width 64, with thousands more?
@@ -168,18 +169,20 @@ explore_networks(trials, X, y, X_val, y_val, baseline)
 
 # %% [markdown]
 # - At width 1, try every depth and λ. Can anything rescue it?
-# - At width 64 and depth 1, raise λ from 0 to 30. Watch the errors, and the unit's weights.
+# - At width 64 and depth 1, raise λ from 0 to 30. Watch both errors.
 # - Go back to λ = 0.3, and add layers. What do they buy, and what do they cost?
+# - At width 4 and λ = 0, add layers. Does the training error do what you expect?
 #
 # Nothing rescues width 1, and width 4 stays far behind. The best networks are wide, with a small
 # penalty. At λ = 30, even the widest network has high bias.
 #
-# At width 64 and λ = 0, the unit keeps its random starting weights on the left and right edges,
-# where there is hardly ever ink. A penalty clears those away, and leaves the weights that earn
-# their place.
+# On these small pictures, extra layers take longer to train and buy nothing. At width 64 and a
+# well-chosen λ they do little harm either: a wide network that is too large costs time rather than
+# accuracy. Narrower networks get worse with depth, and at width 4 much worse.
 #
-# Extra layers buy little or nothing on these small pictures, and take longer to train. That is the
-# usual bargain: with a well-chosen λ, a network that is too large costs time rather than accuracy.
+# At width 4, even the *training* error is higher with three layers than with one. The deeper
+# network is flexible enough, but harder to train: the optimiser runs out of steps, or settles in a
+# poor valley. Given more steps and a few fresh starts, it fits nearly every training digit.
 #
 # ## Exercise: choose, then test
 #
@@ -187,6 +190,10 @@ explore_networks(trials, X, y, X_val, y_val, baseline)
 #
 # 1. Choose the one with the lowest 0/1 error on the validation set. If several tie, take the first.
 # 2. Return its position in the list, counting from 0, and its 0/1 error on the test set.
+#
+# Lesson 8 chose by the log loss, because its 0/1 errors differed by a tumour or two. Here the
+# validation set has 750 digits, and good and poor networks differ by dozens of them. So we can
+# choose by the error that we will report.
 #
 # The check uses simple stand-ins for networks, which have the same `predict` method.
 
@@ -235,39 +242,40 @@ show_digits(X_test[wrong], [f"{a} as {b}" for a, b in zip(y_test[wrong], predict
 # The baseline is 0.02. A network has training error 0.20 and validation error 0.22. What is worth
 # trying?
 #
-# - [x] More hidden units.
+# - [x] More units in each layer.
 #   > It cannot fit its own training set, so it has high bias. A wider network is more flexible.
-# - [ ] A larger λ.
+# - [ ] A larger value of λ.
 #   > That treats high variance, and the gap here is small. It would raise the training error.
-# - [ ] More training examples.
+# - [ ] More examples to train on.
 #   > They would narrow the gap, which is only 0.02. The training error would stay high.
 
 # %% [markdown] tags=["question"]
-# A network has ten times as many parameters as training examples. What follows?
+# A network has ten times as many parameters as training examples. Its training error is 0.01, its
+# validation error is 0.02, and the baseline is 0.02. What needs to change?
 #
-# - [ ] It must do worse than a network with fewer parameters than examples.
-#   > Width 1 was our only such size, and it did worst of all.
-# - [ ] It cannot be trained.
-#   > Ours took moments. There are many good fits, and the optimiser finds one.
-# - [x] It may overfit, so choose λ on the validation set.
+# - [ ] The width: it has too many parameters.
 #   > The count says what a network could do. The validation error says what it does.
+# - [ ] The penalty: it has high variance.
+#   > The validation error is at the baseline, so a larger λ has nothing left to win.
+# - [x] Nothing: it is ready to be tested.
+#   > It does as well on new examples as we can hope for, however many parameters it has.
 
 # %% [markdown] tags=["question"]
-# You compare 60 networks, and report the winner's validation error as its error on new digits. What
-# is wrong with that figure?
+# You add two hidden layers to a narrow network, with λ = 0. Its training error rises from 0.03 to
+# 0.30. What is the likeliest cause?
 #
-# - [ ] Nothing: no network was trained on the validation set.
-#   > None was trained on it, but one was chosen by it.
-# - [x] It tends to be too low.
-#   > The best of 60 close scores is partly luck. Only the test set had no say in the choice.
-# - [ ] It tends to be too high.
-#   > Keeping the lowest of many noisy figures pushes the result down.
+# - [ ] The extra parameters have overfitted.
+#   > Overfitting lowers the training error. This one rose.
+# - [x] The optimiser has missed a good fit.
+#   > A deep, narrow network is hard to train. Try more steps, and other starting weights.
+# - [ ] The extra layers need more examples.
+#   > More examples are harder to fit, and it is not fitting the ones that it has.
 
 # %% [markdown]
 # ## Summary
 #
 # - A network's hidden layers learn features. Its width and depth set its flexibility, as the degree
-#   did for a polynomial.
+#   did for a polynomial. Depth also makes it harder to train.
 # - A small network is quick, and risks high bias. A large one is slower, and risks high variance.
 # - A large network with a well-chosen λ usually does best. Choose on validation, and test once.
 #

@@ -27,10 +27,13 @@ from helpers.explorers.clinic import examine, look_for_clues, practice, traps
 # The first step is what the model cannot learn, even from examples that it has seen. The second is
 # what it loses on new ones. Either step can be large, or both, or neither.
 #
+# The steps are *signs* of the two faults, and not the exact amounts that lesson 9 measured. There,
+# the gap came to about twice the variance.
+#
 # ## Exercise: the diagnosis
 #
 # We will call a step large when it **more than doubles** the error. That is a rule of thumb, so
-# near the line, trust the learning curve more.
+# near the line, trust the learning curve more. Exactly double can count either way.
 #
 # - The model has high bias if its training error is more than twice the baseline.
 # - It has high variance if its validation error is more than twice the training error, *and* more
@@ -194,14 +197,18 @@ check("my_diagnoses", my_diagnoses)
 #
 # | Fault | If you see | Then perhaps |
 # |:--|:--|:--|
-# | high bias | misses that lie along a slope | something is holding all the weights down |
-# | | misses that lie along a bend | the truth curves, and the model cannot |
-# | | misses in a shapeless cloud | the target depends on something that nobody measured |
-# | high variance | a validation error that climbs | nothing stops the model chasing the noise |
+# | high bias | residuals that lie along a slope | something is holding all the weights down |
+# | | residuals that lie along a bend | the truth curves, and the model cannot |
+# | | residuals in a shapeless cloud | the target depends on something that nobody measured |
+# | high variance | validation error that climbs as examples are added | nothing curbs the weights |
 # | | a few large weights, and many tiny ones | most of the features are clutter |
 # | | neither of those | every feature matters, and 60 examples cannot pin them all down |
 #
-# The explorer now has two more panels: each miss against its prediction, and the size of each
+# That climb is an exception to lessons 4 and 9, where more examples helped. With next to no penalty
+# and about as many examples as features, a model can only just pass through every point, and needs
+# wild weights to do it. So the error peaks there, and falls again with more examples.
+#
+# The explorer now has two more panels: each residual against its prediction, and the size of each
 # weight.
 
 # %%
@@ -296,8 +303,8 @@ check("cure_e_and_f", cure_e_and_f)
 # %% [markdown] written="letter_to_a_client" points=3
 # Your model's training error is about ten times the baseline, and its validation error is only a
 # little higher. So it has high bias: it cannot fit even the examples that you have, and 26 weeks of
-# collecting more would not cure it. Its misses lie along a bend, so I added polynomial terms. That
-# took three weeks, and brought the validation error to less than twice the baseline.
+# collecting more would not cure it. Its residuals lie along a bend, so I added polynomial terms.
+# That took three weeks, and brought the validation error to less than twice the baseline.
 #
 # **Rubric.** Each student's figures differ; their explorer and trials show them. 1 point: supports
 # high bias with the case's training error, validation error and baseline. 1 point: says why more
@@ -364,22 +371,22 @@ traps()
 # Expert doctors misread 8% of some scans. Your first model misreads 0.1% of the validation set.
 # What should you do next?
 #
-# - [ ] Test it once, and announce the result.
+# - [ ] Test it, and announce the result.
 #   > If the answer has leaked into the features, it has leaked in the test set too.
-# - [x] Look for a leak.
+# - [x] Look for a leak in the features.
 #   > A result far below the baseline is more often a fault than a triumph. Find out what it uses.
-# - [ ] Try a larger λ, because it must be overfitting.
+# - [ ] Raise λ, to curb the overfitting.
 #   > Overfitting lowers the training error. It does not lower the validation error.
 
 # %% [markdown] tags=["question"]
 # A model trained on studio photos has a low training error, and a high validation error on phone
 # photos. How can you tell high variance from shifted data?
 #
-# - [x] Measure its error on studio photos that it was not trained on.
+# - [x] Measure its error on unseen studio photos.
 #   > If that is high too, the fault is variance. If it is low, the fault is the change of camera.
-# - [ ] Look at the size of the gap.
+# - [ ] Compare the size of the gap with the baseline.
 #   > Either cause can open a gap of any size.
-# - [ ] Collect more studio photos, and see.
+# - [ ] Train it on ten times as many studio photos.
 #   > That would tell you, after months. Holding a few out tells you today.
 
 # %% [markdown]

@@ -20,6 +20,7 @@ def judge(key: Key, observation: dict[str, Any], *, hidden: bool = False) -> Non
         if not call["crash"]["in_helper"]:
             raise _crash_failure(key, call, observation["globals"], hidden)
     _judge_conduct(key, calls)
+    _judge_paths(key, calls, hidden)
 
     got = [outcome_of(call, key, encoded) for call, encoded in zip(calls, key.request.inputs)]
     if any(same(got, right, key.tolerance) for right in key.right):
@@ -96,6 +97,20 @@ def _judge_conduct(key: Key, calls: list[dict[str, Any]]) -> None:
                 "array, and `+=` or `b[0] = ...` alters it. Work on a copy.",
                 "changes-input",
             )
+
+
+def _judge_paths(key: Key, calls: list[dict[str, Any]], hidden: bool) -> None:
+    """A function that has a `return`, but does not always reach one."""
+    silent = ["crash" not in call and call["value"] is None for call in calls]
+    if not any(silent) or all(silent):
+        return
+    inputs = key.request.inputs[silent.index(True)]
+    shown = not hidden and all(isinstance(value, str | int | float) for value in inputs)
+    which = ", ".join(map(_text, inputs)) if shown else "some inputs"
+    advice = "Every path through the function needs to `return` a result."
+    if list(key.returns.values()) == ["words"]:
+        advice += " Where there is nothing to list, that result is an empty list, `[]`."
+    raise CheckFailed(f"{key.name} returned nothing for {which}. {advice}", "no-return")
 
 
 def _show_difference(key: Key, got: list[Outcome], calls: list[dict[str, Any]]) -> str:

@@ -65,7 +65,8 @@ def _read(part: Any, kind: str, label: str, name: str) -> Any:
         raise too_many_results(name, label, len(part))
     if numbers is None or kind in ("text", "words"):
         due = {"text": "a string", "words": "a list of strings", "number": "a number"}
-        got = part["object"] if isinstance(part, dict) and "object" in part else repr(part)
+        opaque = isinstance(part, dict) and "object" in part
+        got = f"the {part['object']} itself" if opaque else repr(part)
         raise CheckFailed(
             f"{name} must return the {label} as {due.get(kind, 'an array of numbers')}, "
             f"and returned: {got[:80]}",

@@ -6,7 +6,7 @@ import numpy as np
 
 
 @dataclass(frozen=True)
-class Copier:
+class Network:
     """A classifier that predicts whatever is in one column of X."""
 
     column: int
@@ -19,6 +19,6 @@ class Copier:
         return float(np.mean(self.predict(X) == y))
 
 
-def network_k_predicts_column_k(count: int) -> list[Copier]:
+def network_k_predicts_column_k(count: int) -> list[Network]:
     """The name is long because a failed check shows it."""
-    return [Copier(column) for column in range(count)]
+    return [Network(column) for column in range(count)]

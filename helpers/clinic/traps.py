@@ -1,6 +1,6 @@
 """Four stories at the dam in which the recipe misleads. Every error in them is measured."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import RandomState
@@ -21,6 +21,8 @@ class Step:
     training: float
     validation: float
     baseline: float = NOISE_FLOOR
+    second_error: str = ""  # what to call it, when it is not the validation error
+    moral: str = ""  # takes the place of a verdict in that case
 
 
 def all_traps() -> list[list[Step]]:
@@ -55,11 +57,13 @@ def leak(rng: RandomState) -> list[Step]:
     X = with_bill(train)
     theta = fit(X, train.y, 0)
     opening = "We add a feature: each day's water bill."
-    launch = "We put it to work. There, the latest bill is yesterday's."
+    launch = "A good fit, so we put it to work, with the latest bill that we have."
+    validated = _measured(opening, theta, X, train, with_bill(val), val)
+    in_use = _measured(launch, theta, X, train, with_bill(later, late=True), later)
     return [
-        _measured(opening, theta, X, train, with_bill(val), val),
-        _measured(launch, theta, X, train, with_bill(later, late=True), later),
-        _polynomial("The bill is worked out from the flow. We drop it.", train, later, 3),
+        validated,
+        replace(in_use, second_error="error in use", moral="far worse than validation promised"),
+        _polynomial("The bill comes from the flow, a day late. We drop it.", train, later, 3),
     ]
 
 
@@ -67,10 +71,15 @@ def shift(rng: RandomState) -> list[Step]:
     """The training days come from a dry season, and the validation days from a wet one."""
     dry, held_out = _days(rng, 60, high=-15), _days(rng, 150, high=-15)
     more, wet = _days(rng, 600, high=-15), _days(rng, 150, low=5)
+    truth = _polynomial("We had trained in summer, and validated in winter.", dry, held_out, 1)
     return [
-        _polynomial("We train on a summer's readings, and validate in winter.", dry, wet, 1),
-        _polynomial("We find ten times as many summer readings.", more, wet, 1),
-        _polynomial("We validate the first model on other summer days.", dry, held_out, 1),
+        _polynomial("We fit a line to 60 readings, and validate on later ones.", dry, wet, 1),
+        _polynomial("We find ten times as many readings from the same weeks.", more, wet, 1),
+        replace(
+            truth,
+            second_error="error on other summer days",
+            moral="it has not overfitted, but it is still useless in winter",
+        ),
     ]
 
 
@@ -86,9 +95,9 @@ def early_stop(rng: RandomState) -> list[Step]:
         return _measured(story, theta, X, train, design(val.x), val)
 
     return [
-        descend("We fit degree 3 by 100 steps of gradient descent.", 3, 100),
+        descend("We fit degree 3 by gradient descent, in no time at all.", 3, 100),
         descend("We add polynomial terms, up to degree 10.", 10, 100),
-        descend("We go back to degree 3, and take 5,000 steps.", 3, 5000),
+        descend("Descent had stopped after 100 steps. We give degree 3 another 4,900.", 3, 5000),
     ]
 
 

@@ -89,10 +89,10 @@ def what_it_bought(before: Case, after: Case, remedy: str) -> str:
     share = after.validation / before.validation
     if after.cured:
         outcome = "cured!"
-    elif share < 0.8:
+    elif share < 0.9:
         outcome = "better, but not cured."
     else:
-        outcome = "worse." if share > 1.2 else "next to no change."
+        outcome = "worse." if share > 1.1 else "next to no change."
     errors = f"{number(before.validation, 3)} → {number(after.validation, 3)}"
     goal = number(CURED * before.baseline, 3)
     return f"After {_weeks(WEEKS[remedy])}: validation error {errors} (goal {goal}), {outcome}"

@@ -85,7 +85,7 @@ def examine(clinic: Clinic) -> Explorer:
 
 
 def look_for_clues(clinic: Clinic) -> Explorer:
-    """The learning curve, the misses and the weights of each case, as it arrived."""
+    """The learning curve, the residuals and the weights of each case, as it arrived."""
     cases, sizes = clinic.cases, np.arange(10, EXAMPLES + 1, 5)
     curves = {letter: _curve(case, sizes, orders=6) for letter, case in cases.items()}
     ranks = np.arange(1, 53)
@@ -93,8 +93,10 @@ def look_for_clues(clinic: Clinic) -> Explorer:
     def scatter(letter: str) -> np.ndarray:
         X, y = (part[:200] for part in cases[letter].validation_set)
         predicted = X @ cases[letter].theta
-        misses = predicted - y
-        return np.array([(predicted - predicted.mean()) / predicted.std(), misses / misses.std()])
+        residuals = predicted - y
+        return np.array(
+            [(predicted - predicted.mean()) / predicted.std(), residuals / residuals.std()]
+        )
 
     def weights(case: str) -> np.ndarray:
         ordered = np.sort(np.abs(cases[case].theta[1:]))[::-1]
@@ -109,7 +111,7 @@ def look_for_clues(clinic: Clinic) -> Explorer:
 
     learning = both_errors(sizes, lambda case: curves[case][0], lambda case: curves[case][1], True)
     faint = replace(VALIDATION, size=4, opacity=0.6)
-    misses = Points(lambda case: scatter(case)[0], lambda case: scatter(case)[1], faint)
+    residuals = Points(lambda case: scatter(case)[0], lambda case: scatter(case)[1], faint)
     return Explorer(
         [Slider("case", "Case", list(cases))],
         [
@@ -120,10 +122,10 @@ def look_for_clues(clinic: Clinic) -> Explorer:
                 [LEVEL, *learning],
             ),
             Panel(
-                "Misses on the validation set",
+                "Residuals on the validation set",
                 Axis("Prediction (scaled)", -3.5, 3.5),
-                Axis("Prediction − target (scaled)", -4, 4),
-                [Rule(y=0), misses],
+                Axis("Residual, h − y (scaled)", -4, 4),
+                [Rule(y=0), residuals],
             ),
             Panel(
                 "Weights",
@@ -159,6 +161,11 @@ def traps() -> Explorer:
 
     def read(story: int, step: str) -> str:
         one = now(story, step)
+        if one.moral:
+            return (
+                f"{one.story} Training error {number(one.training)}, "
+                f"{one.second_error} {number(one.validation)}: {one.moral}."
+            )
         return f"{one.story} {sentence(one.training, one.validation, one.baseline)}"
 
     x = range(len(STEPS))

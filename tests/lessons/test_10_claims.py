@@ -9,7 +9,7 @@ from pytest import approx
 from sklearn.svm import SVC
 
 from autograder.hidden import check_hidden
-from helpers import check
+from helpers import CheckFailed, check
 from helpers.networks import digit_sets, train_all, train_network
 from kit.solved import drawn, says, solved
 
@@ -80,24 +80,28 @@ def test_wide_networks_with_a_small_penalty_do_best(run):
     assert (run.training[:, 3, 4] > 5 * BASELINE).all()
 
 
-def test_the_penalty_clears_the_edges(run):
-    solved(10).says("where there is hardly ever ink", "A penalty clears those away")
-    edges = np.isin(np.arange(64) % 8, [0, 7])
-    assert X[:, edges].mean() < 0.01
-
-    def on_the_edges(network):
-        weights = np.abs(network.coefs_[0])
-        strongest = weights[:, np.linalg.norm(weights, axis=0).argmax()]
-        return strongest[edges].mean() / strongest.max()
-
-    free, _, *penalised = map(on_the_edges, run.networks[0, 3])
-    assert max(penalised) < free / 2
+def test_a_deep_narrow_network_is_harder_to_train(run):
+    solved(10).says("even the *training* error is higher with three layers than with one")
+    assert run.training[2, 1, 0] > run.training[0, 1, 0]
 
 
-def test_depth_buys_little_and_costs_work(run):
-    solved(10).says("Extra layers buy little or nothing", "take longer to train")
-    best = run.validation[:, 3].min(axis=1)
+def test_a_deep_narrow_network_is_flexible_enough():
+    solved(10).says("more steps and a few fresh starts, it fits nearly every training digit")
+    assert any(train_network(X, Y, 4, 3, 0, seed, 1500).score(X, Y) > 0.97 for seed in range(8))
+
+
+def test_the_validation_set_is_large_enough_to_choose_by(run):
+    solved(10).says("has 750 digits, and good and poor networks differ by dozens")
+    assert len(Y_VAL) == 750
+    assert (np.median(run.validation) - run.validation.min()) * 750 > 24
+
+
+def test_depth_buys_nothing_and_costs_work(run):
+    solved(10).says("take longer to train and buy nothing", "they do little harm either")
+    solved(10).says("Narrower networks get worse with depth, and at width 4 much worse")
+    _, narrow, middling, best = run.validation.min(axis=2).T
     assert best[1:].min() > best[0] - 0.01 and best.max() < best[0] + 0.02
+    assert middling[2] > middling[0] and narrow[2] > 1.5 * narrow[0]
     work = [n.n_iter_ * sum(w.size for w in n.coefs_) for n in run.networks[:, 3, 2]]
     assert work[0] < work[1] < work[2]
 
@@ -136,3 +140,11 @@ def test_choosing_by_scikit_learns_score_passes():
     check("choose_network", choose_network)
     for seed in range(20):
         check_hidden("choose_network", choose_network, seed)
+
+
+def test_returning_the_network_for_its_position_is_explained():
+    def choose_network(networks, X_val, y_val, X_test, y_test):
+        return networks[0], 0.5
+
+    with pytest.raises(CheckFailed, match="position as a number, and returned: the Network itself"):
+        check("choose_network", choose_network)

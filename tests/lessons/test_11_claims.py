@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from pytest import approx
 
-from autograder.clinic_key import cures_of, diagnosis_of, verdict
-from helpers.clinic.admissions import practice_cases
+from autograder.clinic_key import cures_of, diagnosis_of, name_faults, verdict
+from autograder.hidden import check_hidden
+from helpers import CheckFailed, check
+from helpers.clinic.admissions import cases_for, practice_cases
 from helpers.clinic.cases import WEEKS
 from helpers.clinic.traps import all_traps
 from helpers.clinic.year import BUDGET
@@ -80,3 +83,51 @@ def test_an_early_stop_looks_like_bias():
     solved(11).says("The same model reaches the baseline when descent is allowed to go on")
     assert verdicts(EARLY_STOP) == ["high bias", "high bias", "good fit"]
     assert EARLY_STOP[2].validation == approx(EARLY_STOP[2].baseline, rel=0.15)
+
+
+def test_the_traps_keep_their_causes_for_the_last_step():
+    explorer = solved(11).explorers[-1]
+    for story, cause in {1: "twice", 2: "from the flow", 3: "winter", 4: "100 steps"}.items():
+        told = [says(explorer, story=story, step=step) for step in ("symptom", "recipe", "truth")]
+        assert [cause in text for text in told] == [False, False, True]
+    assert "error in use 79: far worse" in says(explorer, story=2, step="recipe")
+    assert says(explorer, story=3, step="truth").endswith("still useless in winter.")
+
+
+def test_a_fifth_more_error_is_called_worse():
+    told = [says(solved(11).explorers[0], case="the café", remedy=remedy) for remedy in WEEKS]
+    assert next(text for text in told if "6.53 → 7.74" in text).endswith("worse.")
+
+
+def test_the_steps_are_only_signs_of_lesson_nines_amounts():
+    solved(11).says("The steps are *signs*", "the gap came to about twice the variance")
+    solved(9).says("the gap is about twice the variance")
+
+
+def test_the_climb_peaks_where_examples_about_equal_features():
+    solved(11).says("climbs as examples are added", "peaks there, and falls again")
+    cases = [case for n in range(8) for case in cases_for(f"Simulated student {n}").values()]
+    unrestrained = [case for case in cases if cures_of(case)[0] == "larger λ"]
+    assert unrestrained
+    sizes = range(10, 200, 5)
+    for case in unrestrained:
+        curve = case.after("more examples").learning_curve(sizes, orders=6)[1]
+        assert abs(sizes[curve.argmax()] - len(case.columns)) <= 10
+        assert curve[-1] < curve.max() / 2
+
+
+def test_exactly_double_can_count_either_way():
+    solved(11).says("Exactly double can count either way")
+
+    def diagnosis(training, validation, baseline):
+        return name_faults(training >= 2 * baseline, validation >= 2 * max(training, baseline))
+
+    check("diagnosis", diagnosis)
+    for seed in range(20):
+        check_hidden("diagnosis", diagnosis, seed)
+
+
+def test_no_result_for_a_good_fit_is_told_of_the_empty_list():
+    right = solved(11).names["remedies"]
+    with pytest.raises(CheckFailed, match=r"nothing for 'good fit'.*an empty list"):
+        check("remedies", lambda verdict: right(verdict) or None)
