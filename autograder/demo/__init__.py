@@ -40,6 +40,7 @@ def demo(
     elif lessons:
         raise Refusal(f"{course.root} already has its lessons. Leave out --lessons.")
     with alone(course, say):
+        say(f"Writing the answers of {students} simulated students, then grading them.")
         simulate(course, students)
     try:
         return grade(course, say=say)

@@ -63,9 +63,11 @@ class Run:
     def _ordinary(self, cell: NotebookNode) -> None:
         label, seconds = grade_id(cell), self.master.seconds
         is_spare = not label and cell.source not in self.given
-        if is_spare and self.spare_spent >= SPARE_LIMITS * seconds:
+        if is_spare and self.spare_spent >= 2 * SPARE_LIMITS * seconds:
             self._note("The cells that you added used up their time, so later ones were not run.")
             return
+        if is_spare and self.spare_spent >= SPARE_LIMITS * seconds:
+            seconds = 1  # enough to define what an answer needs
         if not is_spare and not utils.is_solution(cell):
             seconds *= 1 if self._calls_an_answer(cell) else DEMONSTRATION_LIMITS
         # Drawing takes most of the time, so a lesson's own plots wait for a reader.
@@ -80,7 +82,7 @@ class Run:
                 self._fail(cell, *_said(error))
         except Stopped as stop:
             limit, self.spent = stop.args[0], max(self.spent, STOP_SECONDS)
-            self.history.append(("define", seconds, {"source": cell.source}))
+            self.history.append(("define", self.master.seconds, {"source": cell.source}))
             if not is_spare:
                 self.set_aside |= self._calls_an_answer(cell)
         if limit:

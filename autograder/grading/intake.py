@@ -58,6 +58,13 @@ def take_in(
     """
     if course.root.is_relative_to(source.resolve()):
         raise Refusal(f"{source} holds the course itself. Give a folder that has only submissions.")
+    if (
+        source.resolve().is_relative_to(course.root / course.directory.submitted_directory)
+        and source.is_dir()
+    ):
+        raise Refusal(
+            f"{source} is already in the course. Leave it out, to grade what has changed."
+        )
     with _entries(source) as entries:
         deliveries, strays = _sort(entries, course.assignment, notebooks)
         if not deliveries:

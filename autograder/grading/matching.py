@@ -173,8 +173,8 @@ def _best(choices: list[Choice], master: Master) -> Choice:
         return done, file.stem == master.name, -len(file.parts), copy
 
     best = max(choices, key=rank)
-    if not best.problem and len(choices) > 1:
-        others = ", ".join(choice.path for choice in choices if choice is not best)
+    others = ", ".join(choice.path for choice in choices if choice.cells != best.cells)
+    if not best.problem and others:
         best.repairs.append(f"{best.path} was graded, and not {others}: no copy has more answers.")
     elif not best.problem and PurePosixPath(best.path).name != f"{master.name}.ipynb":
         best.repairs.append(f"{best.path} was recognised as {master.name}.")

@@ -16,7 +16,7 @@ from helpers.checks.judge import judge
 from helpers.checks.outcomes import read_parts
 
 EXPLANATIONS = {
-    "time-limit": "was stopped after {seconds:g} seconds. Look for a loop that never ends.",
+    "time-limit": "was stopped after {seconds:g} s. Look for a loop that never ends.",
     "memory-limit": "needed more than {memory} MB of memory, and was stopped. Look for a list "
     "that grows without end, or an array that is far larger than you meant.",
     "process-limit": "started too many processes, and was stopped. The limit is {processes}.",

@@ -87,6 +87,12 @@ def answered_elsewhere(work):
     )
 
 
+def slow_experiments(work):
+    work.add("half = np.mean([0, 1])", "setup").begin("cost", "half")
+    for n in range(3):
+        work.add(f"import time; time.sleep(60 + {n})", "setup")
+
+
 def strange_metadata(work):
     work["cost"].metadata.nbgrader.update(schema_version=99, points="many", grade=True)
     work["check_cost"].metadata.nbgrader.update(points=1000)
@@ -112,14 +118,15 @@ CASES = {
     "os-exit": (broken_first("import os; os._exit(0)"), ONLY_SECOND, "ended Python"),
     "segfault": (broken_first("import ctypes; ctypes.string_at(0)"), ONLY_SECOND, "ended Python"),
     "interrupt": (broken_first("raise KeyboardInterrupt"), ONLY_SECOND, "KeyboardInterrupt"),
-    "loop": (broken_first(LOOP), ONLY_SECOND, "squared_error was stopped after 2 seconds"),
-    "stubborn-loop": (broken_first(STUBBORN), ONLY_SECOND, "stopped after 2 seconds"),
+    "loop": (broken_first(LOOP), ONLY_SECOND, "squared_error was stopped after 2 s."),
+    "stubborn-loop": (broken_first(STUBBORN), ONLY_SECOND, "stopped after 2 s."),
     "sleeps": (broken_first("import time; time.sleep(600)"), ONLY_SECOND, "stopped after 2"),
     "loop-in-own-cell": (
-        lambda work: work.add(f"import math\n{LOOP}", "setup").begin("cost", "math.pi"),
+        lambda work: work.add(f"import math\nk = 2\n{LOOP}", "setup").begin("cost", "math.pi * k"),
         FULL,
         "The cell that begins import math was stopped",
     ),
+    "slow-experiments": (slow_experiments, FULL, "5 out of 5"),
     "many-crashes": (
         lambda work: [work.add(f"import os; os._exit({n})", "setup") for n in range(50)] and None,
         FULL,

@@ -85,4 +85,4 @@ def test_the_demo_runs_where_there_is_no_isolation(tmp_path, monkeypatch):
     monkeypatch.setattr(sandbox, "CAN_FORK", False)
     said = []
     summary = demo(room.new_course(tmp_path), 2, None, said.append)
-    assert len(summary.overview.scores) == 2 and "Isolation is not available" in said[0]
+    assert len(summary.overview.scores) == 2 and "Isolation is not available" in said[1]

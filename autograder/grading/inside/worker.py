@@ -101,9 +101,8 @@ class Worker:
 
     def define(self, source: str) -> Message:
         """Run only the imports and definitions of a cell that had to be stopped."""
-        kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
         tree = ast.parse(self.transformer.transform_cell(source))
-        return self.run("\n".join(ast.unparse(s) for s in tree.body if isinstance(s, kinds)))
+        return self.run("\n".join(map(ast.unparse, filter(_is_definition, tree.body))))
 
     def observe(self, function: str, request: Message) -> Message:
         return {"observation": observe(eval(function, self.shell.user_ns), Request(**request))}
@@ -128,6 +127,12 @@ class Worker:
             yield
         finally:
             space.update({n: f for n, f in kept.items() if space.get(n) is _set_aside})
+
+
+def _is_definition(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Assign):
+        return not any(isinstance(part, ast.Call) for part in ast.walk(statement))
+    return isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
 
 
 def _describe(problem: BaseException) -> Message:
