@@ -30,7 +30,7 @@ def run(seed: int) -> dict[str, Any]:
     result = diagnose(case.model, *case.sample(), progress=False)
     # The reported validation error is that of a model trained on a fold, so the gain starts there.
     now, later = (decompose(case, m)["error"] for m in (result.curve.sizes[-1], 2 * case.size))
-    gain, error = result.twice_the_data.gain, result.twice_the_data.error
+    (low, high), gain = result.twice_the_data.gain, 1 - later / now
     plain = gap_rule(result.training_error, result.validation_error, result.constant_error)
     return {
         "seed": seed,
@@ -43,10 +43,11 @@ def run(seed: int) -> dict[str, Any]:
         "diagnose": result.verdict == truth,
         "gap rule": plain == truth,
         "said unsure": bool(result.doubt),
-        "gain held": gain[0] <= 1 - later / now <= gain[1],
-        "error held": error[0] <= later <= error[1],
-        "gain width": gain[1] - gain[0],
-        "error high/low": error[1] / error[0] if error[0] else 1,
+        "gain held": low <= gain <= high,
+        "within 2 points": low - 0.02 <= gain <= high + 0.02,
+        "gain was larger": gain > high,
+        "gain was smaller": gain < low,
+        "gain width": high - low,
     }
 
 
@@ -59,8 +60,9 @@ def report(table: pd.DataFrame) -> None:
     misses = clear[~clear.diagnose][["seed", "task", "family", "truth", "verdict", "said unsure"]]
     print("Clear problems missed", misses.to_string(index=False), "", sep="\n")
     tasks = pd.concat([table, table.assign(task="all")]).groupby("task")
-    held, widths = tasks[["gain held", "error held"]], tasks[["gain width", "error high/low"]]
-    print("Twice the data", held.mean().join(widths.median()).round(3), sep="\n")
+    held = tasks[["gain held", "within 2 points", "gain was larger", "gain was smaller"]]
+    widths = tasks[["gain width"]]
+    print("Twice the data", held.mean().join(widths.median()).round(3).to_string(), sep="\n")
 
 
 def main(first: int = 10_000, count: int = 220) -> None:

@@ -48,7 +48,8 @@ def diagnose(
     baseline      the lowest error you think possible: half the mean squared error, or the share
                   misclassified. If left out, it is estimated from flexible reference models
     cv            a number of folds, a splitter such as TimeSeriesSplit(), or a list of
-                  (training rows, validation rows). If left out, five shuffled folds
+                  (training rows, validation rows). If left out, 5 shuffled folds,
+                  repeated 3 times for up to 100 rows and twice for up to 500
     groups        a label for each row; rows with the same label stay on one side of every fold
     random_state  seeds the folds, and the model if it has no seed
     n_jobs        processes to fit with, as in scikit-learn
@@ -94,6 +95,7 @@ def diagnose(
         bias=parts.bias,
         variance=parts.variance,
         curve=curve,
+        repeats=problem.repeats,
         twice_the_data=twice,
         remedies=remedies,
         classify=problem.classify,

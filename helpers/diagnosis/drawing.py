@@ -43,7 +43,8 @@ def _learning_curve(axes: Axes, result: "Diagnosis") -> None:
         axes.plot([curve.sizes[-1]] * len(folds), folds, label="single folds", **style.points)
     else:
         style = replace(VALIDATION, marker="_", size=12, dashes=())
-        axes.plot([twice.size] * 2, twice.error, label="twice the data (estimate)", **style.joined)
+        ends = [result.validation_error * (1 - gain) for gain in twice.gain]
+        axes.plot([twice.size] * 2, ends, label="twice the data (estimate)", **style.joined)
     _scale_errors(axes, result)
 
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
@@ -53,8 +54,8 @@ def _learning_curve(axes: Axes, result: "Diagnosis") -> None:
         pad=10,
     )
     axes.set(
-        xlabel="training examples",
-        ylabel="share misclassified" if result.classify else "error (half the mean squared error)",
+        xlabel="Training examples",
+        ylabel="Share misclassified" if result.classify else "Error (half the mean squared error)",
         xlim=(0, None),
     )
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2, frameon=False, fontsize=9)
@@ -64,7 +65,7 @@ def _scale_errors(axes: Axes, result: "Diagnosis") -> None:
     """Fit the axis to the end of the curve, since a few examples can give errors of any size."""
     sizes, validation = result.curve.sizes, result.curve.validation.mean(axis=1)
     training = result.curve.training.mean(axis=1)
-    ending = max(validation[-1], training.max(), result.baseline, result.twice_the_data.error[1])
+    ending = max(validation[-1], training.max(), result.baseline)
     levels = [e for e in (training[-1], result.baseline) if e > 1e-12 * result.constant_error]
     steep = validation[-3:].max() > 5 * ending or validation[-1] > 30 * max(levels, default=np.inf)
     if levels and not result.classify and (result.wild or steep):
@@ -109,8 +110,10 @@ def _remedies(axes: Axes, result: "Diagnosis") -> None:
     axes.set(xlim=(min(left, -0.25), max(right, 0.1)), ylim=(len(labels) - 0.4, -0.6))
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=(1, 2, 5, 10)))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.set_title("What to try, in order", pad=10)
-    axes.set_xlabel("change in validation error")
+    axes.set_title(
+        "Nothing needs trying" if result.nothing_to_try else "What to try, in order", pad=10
+    )
+    axes.set_xlabel("Change in validation error")
     keys = [
         Patch(color=ACCENT.color, label="measured"),
         Patch(fill=False, hatch="///", edgecolor=ACCENT.color, label="estimate"),

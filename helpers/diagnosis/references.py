@@ -87,10 +87,10 @@ def _references(encoding: list[Any], problem: Problem) -> dict[str, Any]:
     recipes = {
         "a linear model": [*plain, linear],
         "a quadratic model": [*narrow, strongest, PolynomialFeatures(include_bias=False), linear],
-        "splines": [*narrow, splines, ridge],
-        "a wide kernel": [*narrow, kernel(0.3), ridge],
-        "a narrow kernel": [*narrow, kernel(1.5), ridge],
-        "boosted trees": [*narrow, trees],
+        "a curve for each feature": [*narrow, splines, ridge],
+        "a gently bending curve": [*narrow, kernel(0.3), ridge],
+        "a sharply bending curve": [*narrow, kernel(1.5), ridge],
+        "a set of decision trees": [*narrow, trees],
     }
     if columns <= 4:
         recipes["a cubic model"] = [*narrow, PolynomialFeatures(3, include_bias=False), linear]

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from helpers.diagnosis import variants
 from helpers.diagnosis.forecast import Forecast
-from helpers.diagnosis.measure import Bench, FitFailed
-from helpers.diagnosis.verdict import Evidence
+from helpers.diagnosis.measure import Bench, Errors, FitFailed
+from helpers.diagnosis.problem import Problem
+from helpers.diagnosis.verdict import Evidence, resamples
 
 TREATS = {
     "more examples": "variance",
@@ -18,6 +21,7 @@ TREATS = {
     "larger λ": "variance",
 }
 NOTICEABLE = 0.02  # a smaller relative change in the error is a tie
+WORTHWHILE = 0.05  # a smaller gain is no reason to change a good fit
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Remedy:
     change: float | None  # in validation error: negative is better
     detail: str  # what was tried, or why nothing was
     model: Any = None  # the best variant tried, unfitted
+    clearly_helps: bool = False  # its measured gain is worthwhile, and more than luck
 
     @property
     def treats(self) -> str:
@@ -40,7 +45,7 @@ def try_remedies(
     model: Any, bench: Bench, evidence: Evidence, say: Callable[[str], None]
 ) -> list[Remedy]:
     """The four remedies that need no new data, each cross-validated on the same folds."""
-    problem, error, parts = bench.problem, evidence.errors.validation, evidence.parts()
+    problem, now, parts = bench.problem, evidence.errors, evidence.parts()
     trials = {
         "fewer features": variants.drop_features(model, problem),
         "polynomial terms": variants.add_polynomial_terms(model, problem),
@@ -50,7 +55,7 @@ def try_remedies(
     remedies = []
     for name, doses in trials.items():
         say(name)
-        remedies.append(_try(name, doses, bench, error, patient=TREATS[name] in parts.high))
+        remedies.append(_try(name, doses, bench, now, patient=TREATS[name] in parts.high))
     return remedies
 
 
@@ -63,11 +68,12 @@ def rank_remedies(tried: list[Remedy], evidence: Evidence, twice: Forecast) -> l
 
     # Nobody can measure features that do not exist yet. These guesses only place them in the list.
     if "bias" in parts.high:
-        features = estimate("more features", parts.bias / 2, "they might halve the bias")
+        gain, hope = parts.bias / 2, "They could help a lot, if they carry what the model misses"
     elif parts.baseline > 0.9 * evidence.problem.constant_error:
-        features = estimate("more features", parts.line, "the present ones say little about y")
+        gain, hope = parts.line, "They could help, as the present ones say little about y"
     else:
-        features = estimate("more features", 0, "little gain, as bias is low")
+        gain, hope = 0, "They treat bias, which is already low"
+    features = estimate("more features", gain, hope)
     examples = estimate("more examples", error * sum(twice.gain) / 2, "twice the data")
 
     def promise(remedy: Remedy) -> tuple[float, bool, bool, float]:
@@ -75,26 +81,37 @@ def rank_remedies(tried: list[Remedy], evidence: Evidence, twice: Forecast) -> l
         if now.wild and not remedy.measured:
             after = max(after, error * (1 - 2 * NOTICEABLE))  # trust measurements over forecasts
         tie = abs(after - error) <= NOTICEABLE * error
-        suits = remedy.treats in parts.high
+        if remedy is examples and "variance" not in parts.high:
+            tie = True  # the gap is too small for a forecast to outrank a measured gain
+        suits = remedy.treats in parts.high if parts.high else remedy.measured
         return error if tie else after, remedy.change is None, not suits, after
 
     return sorted([*tried, examples, features], key=promise)
 
 
-def _try(name: str, doses: variants.Doses, bench: Bench, error: float, patient: bool) -> Remedy:
+def _try(name: str, doses: variants.Doses, bench: Bench, now: Errors, patient: bool) -> Remedy:
     """Raise the dose while it helps. If the verdict calls for this remedy, try every dose."""
-    results: dict[str, float] = {}
-    why_none, last = doses.why_none, error
+    results: dict[str, Errors] = {}
+    why_none, last = doses.why_none, now.validation
     for text, model in doses.models.items():
         try:
-            results[text] = bench.errors(model).validation
+            results[text] = bench.errors(model)
         except FitFailed:
             why_none = "the changed model could not be fitted"
             continue
-        if not patient and results[text] >= last * (1 - NOTICEABLE):
+        if not patient and results[text].validation >= last * (1 - NOTICEABLE):
             break
-        last = results[text]
+        last = results[text].validation
     if not results:
         return Remedy(name, False, None, None, why_none)
-    best = min(results, key=results.__getitem__)
-    return Remedy(name, True, results[best], results[best] - error, best, doses.models[best])
+    best = min(results, key=lambda text: results[text].validation)
+    after, clear = results[best].validation, _clearly_better(results[best], now, bench.problem)
+    return Remedy(name, True, after, after - now.validation, best, doses.models[best], clear)
+
+
+def _clearly_better(new: Errors, old: Errors, problem: Problem) -> bool:
+    """Is the gain worthwhile, and still a gain in nine resamples of the rows out of ten?"""
+    if new.validation >= (1 - WORTHWHILE) * old.validation:
+        return False
+    wins = [new.means(weights)[1] < old.means(weights)[1] for weights in resamples(problem)]
+    return bool(np.mean(wins) >= 0.9)

@@ -31,6 +31,7 @@ class Diagnosis:
     bias: float  # bias and variance share the validation error above the baseline
     variance: float
     curve: Curve
+    repeats: int  # how many times the rows were shuffled and dealt into folds
     twice_the_data: Forecast
     remedies: list[Remedy]  # all six, the most promising first
     classify: bool
@@ -39,7 +40,18 @@ class Diagnosis:
 
     @property
     def folds(self) -> int:
-        return self.curve.validation.shape[1]
+        return self.curve.validation.shape[1] // self.repeats
+
+    @property
+    def barely_beats_constant(self) -> bool:
+        return self.validation_error > 0.9 * self.constant_error
+
+    @property
+    def nothing_to_try(self) -> bool:
+        """A good fit that carries no warning, and that no measured remedy clearly improves."""
+        warned = self.wild or self.barely_beats_constant or not self.converged
+        helped = any(remedy.clearly_helps for remedy in self.remedies)
+        return self.verdict == "good fit" and not warned and not helped
 
     def figure(self) -> "Figure":
         """A new matplotlib figure, for instance to save."""
@@ -48,7 +60,10 @@ class Diagnosis:
         return draw(self)
 
     def __repr__(self) -> str:
-        remedies = [f"  {place}. {line}" for place, line in enumerate(remedy_lines(self), 1)]
+        remedies = [
+            f"  - {line}" if self.nothing_to_try else f"  {place}. {line}"
+            for place, line in enumerate(remedy_lines(self), 1)
+        ]
         return "\n".join(sentences(self) + remedies)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
@@ -58,11 +73,12 @@ class Diagnosis:
         verdict, evidence, *rest = map(escape, sentences(self))
         order = ", ".join(remedy.name for remedy in self.remedies)
         alt = f"A learning curve. {evidence} Beside it, a bar for each remedy: {order}."
+        items = "".join(f"<li>{escape(line)}</li>" for line in remedy_lines(self))
         html = (
             f"<p><strong>{verdict}</strong></p><p>{evidence}</p>"
             f'<img src="data:image/png;base64,{picture}" alt="{alt}" style="max-width:100%">'
             + "".join(f"<p>{text}</p>" for text in rest)
-            + f"<ol>{''.join(f'<li>{escape(line)}</li>' for line in remedy_lines(self))}</ol>"
+            + (f"<ul>{items}</ul>" if self.nothing_to_try else f"<ol>{items}</ol>")
         )
         html = f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'  # a $ stays a $
         # A front end shows one of these. The bare picture is for those without HTML, such as PDF.

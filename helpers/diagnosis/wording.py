@@ -1,5 +1,6 @@
 """The diagnosis in plain sentences."""
 
+from math import isclose
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,10 +12,10 @@ if TYPE_CHECKING:
 
 MEANINGS = {
     "high bias": "High bias: the model misses part of the pattern, even in its training examples.",
-    "high variance": "High variance: the model does much worse on new examples than on its "
+    "high variance": "High variance: the model does worse on new examples than on its "
     "training examples.",
     "both": "Both high bias and high variance: the model misses part of the pattern, "
-    "and does much worse again on new examples.",
+    "and it does worse on new examples than on its training examples.",
     "good fit": "Good fit: neither bias nor variance is large enough to worry about.",
 }
 
@@ -53,27 +54,42 @@ def sentences(result: "Diagnosis") -> list[str]:
 
 def _evidence(result: "Diagnosis") -> str:
     unit = "the share misclassified" if result.classify else "half the mean squared error"
-    source = "which you gave"
-    if result.baseline_source != "user":
-        best = min(result.references, key=result.references.__getitem__)
-        source = (
-            f"estimated from {len(result.references)} reference models: the best, {best}, "
-            f"reached {number(result, result.references[best])}"
-        )
-        lowest = min(
-            (r.validation_error or 0 for r in result.remedies if r.measured), default=np.inf
-        )
-        if lowest < min(result.validation_error, result.references[best]):
-            source += ", and a remedy below did better"
-        elif result.baseline < min(result.validation_error, result.references[best]):
-            source += ", some of which is its own variance"
-        elif result.validation_error < result.references[best]:
-            source += ", but your model did better"
+    folds = f"{result.folds} fold{'s' if result.folds > 1 else ''}"
+    if result.repeats > 1:
+        folds += ", repeated " + ("twice" if result.repeats == 2 else f"{result.repeats} times")
     return (
         f"Training error is {number(result, result.training_error)} and validation error is "
-        f"{number(result, result.validation_error)} ({unit}, over {result.folds} folds). "
-        f"The baseline is {number(result, result.baseline)}, {source}."
+        f"{number(result, result.validation_error)} ({unit}; {folds}). {_baseline(result)}"
     )
+
+
+def _baseline(result: "Diagnosis") -> str:
+    """Where the baseline came from and, if it is below the best reference's error, why."""
+    baseline = number(result, result.baseline)
+    if result.baseline_source == "user":
+        return f"The baseline is {baseline}, which you gave."
+    best = min(result.references, key=result.references.__getitem__)
+    reached = number(result, result.references[best])
+    source = (
+        f"The baseline, {baseline}, is an estimate. Of {len(result.references)} reference models "
+        f"tried on your data, the best was {best}, with a validation error of {reached}."
+    )
+    if baseline == reached:
+        return source
+    if isclose(result.baseline, result.validation_error):
+        why = "your own model did better"
+    elif any(
+        isclose(result.baseline, r.validation_error or 0) for r in result.remedies if r.measured
+    ):
+        why = "one of the remedies below did better"
+    elif isclose(result.baseline, result.references[best] / 2):
+        return (
+            f"{source} The baseline is set at half of that, because that model did far better "
+            "on its training examples: with more data, much of its error should go."
+        )
+    else:
+        why = "that model did better on its training examples: with more data, it should improve"
+    return f"{source} The baseline is set lower, because {why}."
 
 
 def _warnings(result: "Diagnosis") -> list[str]:
@@ -87,7 +103,7 @@ def _warnings(result: "Diagnosis") -> list[str]:
             "Look for an outlier, or for examples where the model has to extrapolate."
         )
     best = min([result.validation_error, *result.references.values()])
-    if result.verdict == "good fit" and result.validation_error > 0.9 * result.constant_error:
+    if result.verdict == "good fit" and result.barely_beats_constant:
         guess = "the commonest class" if result.classify else "the mean"
         notes.append(
             f"Take care: always predicting {guess} scores "
@@ -106,18 +122,16 @@ def _warnings(result: "Diagnosis") -> list[str]:
 def _more_data(result: "Diagnosis") -> str:
     if result.wild:
         return "While a few folds swamp the rest, nobody can say what twice the data would buy."
-    low, high = (f"{gain:.0%}" for gain in result.twice_the_data.gain)
-    lowest, highest = (number(result, error) for error in result.twice_the_data.error)
-    cut = f"cut the validation error by {'at most' if low == '0%' else f'{low} to'} {high}"
-    if high == "0%":
-        return "Twice the data would probably buy nothing."
-    return (
-        f"Twice the data would probably {cut}. Allowing for "
-        f"the luck of this sample, expect between {lowest} and {highest}."
-    )
+    return f"Twice the data would probably {_effect_of_more(result)}."
 
 
 def _advice(result: "Diagnosis") -> str:
+    if result.nothing_to_try:
+        opening = "If it is a good fit, nothing" if result.doubt else "Nothing"
+        return f"{opening} needs trying: no measured remedy clearly helps. For the record:"
+    helpful = [remedy.name for remedy in result.remedies if remedy.clearly_helps]
+    if result.verdict == "good fit" and helpful:
+        return f"Even so, {helpful[0]} clearly helped. The remedies, the most promising first:"
     if all(-(r.change or 0) <= NOTICEABLE * result.validation_error for r in result.remedies):
         return "No remedy promises much. In order:"
     return "The remedies, the most promising first:"
@@ -132,12 +146,20 @@ def remedy_lines(result: "Diagnosis") -> list[str]:
             outcome = f"measured {after} ({change(result, remedy)}) with {remedy.detail}"
         elif remedy.change is None:
             outcome = f"not tried, as {remedy.detail}"
-        elif remedy.name == "more examples":
-            outcome = f"estimate for {remedy.detail}, {gain_range(result)}"
+        elif remedy.name != "more examples":
+            outcome = f"not measured. {remedy.detail}"
+        elif result.wild:
+            outcome = "not measured, and the folds differ too much for an estimate"
         else:
-            outcome = f"estimate, {remedy.detail}"
-        lines.append(f"{remedy.name}: {outcome}")
+            outcome = f"not measured. Twice as many would probably {_effect_of_more(result)}"
+        lines.append(f"{remedy.name[0].upper()}{remedy.name[1:]}: {outcome}.")
     return lines
+
+
+def _effect_of_more(result: "Diagnosis") -> str:
+    if result.twice_the_data.gain[1] < 0.005:
+        return "buy little or nothing"
+    return f"make the validation error {gain_range(result)}"
 
 
 def gain_range(result: "Diagnosis") -> str:
@@ -145,4 +167,7 @@ def gain_range(result: "Diagnosis") -> str:
     low, high = result.twice_the_data.gain
     if result.wild:
         return "unknown"
-    return "no change" if high < 0.005 else f"{low:.0%} to {high:.0%} lower"
+    if high < 0.005:
+        return "little or no change"
+    least, most = f"{low:.0%}", f"{high:.0%}"
+    return f"at most {most} lower" if least in ("0%", most) else f"{least} to {most} lower"

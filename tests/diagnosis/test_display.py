@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import replace
 
 import nbformat
 import numpy as np
@@ -58,6 +59,20 @@ def test_one_wild_fold_stays_readable():
     assert "image/png" in result._repr_mimebundle_()
 
 
+def test_a_baseline_below_the_best_reference_says_why():
+    result = quick(Ridge(), *wave())
+    best_remedy = min(r.validation_error for r in result.remedies if r.measured)
+    for baseline, reached, reason in [
+        (40, 80, "set at half of that, because that model did far better on its training"),
+        (70, 80, "set lower, because that model did better on its training"),
+        (result.validation_error, 80, "set lower, because your own model did better"),
+        (best_remedy, 80, "set lower, because one of the remedies below did better"),
+        (80, 80, "with a validation error of 80.\n"),
+    ]:
+        estimated = {"baseline_source": "reference models", "references": {"a line": reached}}
+        assert reason in str(replace(result, baseline=baseline, **estimated))
+
+
 def test_the_figure_draws_the_numbers_in_the_courses_colours():
     result = quick(Ridge(), *wave())
     curve, remedies = result.figure().axes
@@ -65,7 +80,8 @@ def test_the_figure_draws_the_numbers_in_the_courses_colours():
     assert lines["training"].get_color() == TRAINING.color
     assert lines["validation"].get_color() == VALIDATION.color
     assert lines["validation"].get_ydata()[-1] == pytest.approx(result.validation_error)
-    assert all([curve.get_xlabel(), curve.get_ylabel(), remedies.get_xlabel()])
+    labels = [curve.get_xlabel(), curve.get_ylabel(), remedies.get_xlabel()]
+    assert all(label[0].isupper() for label in labels)
     names = [label.get_text() for label in remedies.get_yticklabels()]
     assert names == [remedy.name for remedy in result.remedies]
 

@@ -91,10 +91,43 @@ def test_twice_the_data_holds_the_exact_answer_for_least_squares():
         rng = np.random.default_rng(seed)
         X = rng.normal(size=(120, 30))
         result = quick(LinearRegression(), X, X.sum(axis=1) + rng.normal(size=120), baseline=0.5)
-        low, high = result.twice_the_data.error
-        held += low <= expected(240) <= high
+        low, high = result.twice_the_data.gain
+        held += low <= 1 - expected(240) / expected(result.curve.sizes[-1]) <= high
         assert result.twice_the_data.gain[1] > 0.2
     assert held >= 7
+
+
+@pytest.mark.parametrize("baseline", [0, NOISE, 0.3, 5])
+@pytest.mark.parametrize("model", [Ridge(), Ridge(30), DecisionTreeRegressor()])
+def test_more_data_at_most_closes_the_gap_and_stops_at_the_baseline(model, baseline):
+    result = quick(model, *wave(40, junk=3), baseline=baseline)
+    low, high = result.twice_the_data.gain
+    floor = min(max(result.training_error, baseline), result.validation_error)
+    assert 0 <= low <= high <= 1 - floor / result.validation_error
+    drawn = {line.get_label(): line for line in result.figure().axes[0].lines}
+    assert min(drawn["twice the data (estimate)"].get_ydata()) >= floor * (1 - 1e-12)
+
+
+def plane(noise):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 3))
+    return X, X.sum(axis=1) + rng.normal(0, noise, 60)
+
+
+def test_a_good_fit_needs_nothing():
+    result = diagnose(LinearRegression(), *plane(0.5))
+    assert (result.verdict, result.nothing_to_try) == ("good fit", True)
+    assert "Nothing needs trying" in str(result) and "  1. " not in str(result)
+    assert result.remedies[0].name != "more examples"
+    assert result.figure().axes[1].get_title() == "Nothing needs trying"
+    assert "5 folds, repeated 3 times" in str(result)
+
+
+def test_a_good_fit_names_a_remedy_that_clearly_helps():
+    result = quick(Ridge(10), *plane(0.1), baseline=1)
+    assert (result.verdict, result.nothing_to_try) == ("good fit", False)
+    assert result.remedies[0].name == "smaller λ"
+    assert "Even so, smaller λ clearly helped" in str(result)
 
 
 @pytest.mark.parametrize(("factor", "shift"), [(1e-6, 0), (1e6, 1e8)])
@@ -111,7 +144,7 @@ def test_a_perfect_model_is_a_good_fit():
     X, _ = wave(junk=1)
     result = diagnose(LinearRegression(), X, X @ [2, 3], cv=3)
     assert (result.verdict, result.wild, result.doubt) == ("good fit", False, "")
-    assert "would probably buy nothing" in str(result)
+    assert "would probably buy little or nothing" in str(result)
 
 
 def test_features_that_say_nothing_are_pointed_out():
@@ -119,6 +152,7 @@ def test_features_that_say_nothing_are_pointed_out():
     result = diagnose(Ridge(), X, np.random.default_rng(1).permutation(y), cv=5)
     assert "these features may say little about y" in str(result)
     assert result.remedies[0].name == "more features"
+    assert "needs trying" not in str(result)
 
 
 @pytest.mark.parametrize(
