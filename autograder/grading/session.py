@@ -10,7 +10,7 @@ from typing import IO, Any
 import psutil
 
 MB = 2**20
-TICK = 0.1
+TICK = 0.25
 MAX_REPLY = 16 * MB
 PATIENCE = 30  # a process that is denied the processor may take this many times its limit
 
