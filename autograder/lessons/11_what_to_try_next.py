@@ -2,7 +2,7 @@
 # # 11. What to try next
 #
 # **Six clients have models that predict badly, and you have one year. Can you cure them all?**
-# Welcome to the clinic. Guess, and the year will run out. Diagnose first, and it is just enough.
+# Welcome to the clinic. Guess, and the year will run out. Diagnose first, and it is enough.
 #
 # In about **40 minutes** you will learn to:
 #
@@ -149,6 +149,9 @@ clinic
 
 # %% [markdown]
 # Examine each case before you spend anything. Looking is free.
+#
+# Every case has about 50 features, so the count tells you nothing. Features that only repeat one
+# another add little flexibility, and a model with 50 of them can still have high bias.
 
 # %%
 examine(clinic)
@@ -174,9 +177,9 @@ def my_diagnoses():
     return "Ada Lovelace", {
         "A": "high bias",
         "B": "high bias",
-        "C": "high variance",
-        "D": "high variance",
-        "E": "high bias",
+        "C": "high bias",
+        "D": "high bias",
+        "E": "high variance",
         "F": "high variance",
     }
     ### END SOLUTION
@@ -216,7 +219,8 @@ look_for_clues(clinic)
 
 # %% [markdown]
 # You have **52 weeks** for all six cases. For each, find the **quickest remedy that cures it**.
-# Every trial starts from the case as it arrived, so remedies do not add up.
+# Every trial starts from the case as it arrived, so remedies do not add up. Several cases may
+# need the same remedy, and some remedies may suit none.
 #
 # Add one line to the cell below for each trial, and run it again. Keep the earlier lines: they are
 # your record, and the same trial is never charged twice.
@@ -262,7 +266,7 @@ check("cure_a_and_b", cure_a_and_b)
 def cure_c_and_d():
     """Return (my_name, a dictionary from "C" and "D" to the quickest cure for each)."""
     ### BEGIN SOLUTION
-    return "Ada Lovelace", {"C": "larger λ", "D": "more examples"}
+    return "Ada Lovelace", {"C": "polynomial terms", "D": "smaller λ"}
     ### END SOLUTION
 
 
@@ -278,7 +282,7 @@ check("cure_c_and_d", cure_c_and_d)
 def cure_e_and_f():
     """Return (my_name, a dictionary from "E" and "F" to the quickest cure for each)."""
     ### BEGIN SOLUTION
-    return "Ada Lovelace", {"E": "polynomial terms", "F": "fewer features"}
+    return "Ada Lovelace", {"E": "fewer features", "F": "more examples"}
     ### END SOLUTION
 
 
@@ -288,11 +292,11 @@ check("cure_e_and_f", cure_e_and_f)
 # %% [markdown] tags=["hints"]
 # 1. Every case has a cure. If two of its three remedies have failed, you need not pay for the
 #    third.
-# 2. Read the case's λ and its number of features. Could a smaller λ matter, if λ is tiny already?
+# 2. Read the case's λ. Could a smaller λ matter, if λ is tiny already?
 
 # %% [markdown]
-# How did your year go? Trying the remedies blindly, quickest first, takes 70 weeks. Doing the same
-# after a diagnosis takes 50, and reading every clue rightly takes 41.
+# How did your year go? Trying the remedies blindly, quickest first, would have overrun it by more
+# than four weeks. Doing the same after a diagnosis fits, and the clues save more weeks still.
 #
 # ## In your own words
 #

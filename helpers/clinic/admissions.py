@@ -1,13 +1,14 @@
 """How a name becomes six cases. This file spoils the clinic, so play it first."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.random import RandomState
 
 from helpers.clinic.cases import (
+    BUDGET,
     CURED,
     MORE_EXAMPLES,
     SPARE_FEATURES,
@@ -37,7 +38,13 @@ PLACEHOLDERS = {
     *("yourname", "yourfullname", "yournamehere", "typeyourname", "typeyournamehere"),
 }
 ROWS = MORE_EXAMPLES + VALIDATION_EXAMPLES
+FEATURES = 48, 52  # the fewest and the most, for every fault, so that the count is no clue
 MARGIN = 1.25  # no remedy's result may come within this factor of the line for a cure
+OVERRUN = 4  # a student who never diagnoses needs over this many weeks more than the budget
+BY_FAULT = [
+    ["smaller λ", "polynomial terms", "more features"],
+    ["larger λ", "fewer features", "more examples"],
+]
 
 # The features, the target without its noise (whose spread is 1), and λ.
 Problem = tuple[np.ndarray, np.ndarray, float]
@@ -56,8 +63,10 @@ def cases_for(name: str, letters: str = LETTERS) -> dict[str, Case]:
 def practice_cases() -> dict[str, Case]:
     """Three cases that are the same for everyone."""
     return {
-        "the orchard": _clear_case(_stream("apples"), "an orchard's crop", "polynomial terms"),
-        "the café": _clear_case(_stream("café"), "a café's takings", "fewer features"),
+        "the orchard": _clear_case(
+            _stream("apples"), "an orchard's crop", _small_and_curved, "polynomial terms"
+        ),
+        "the café": _clear_case(_stream("café"), "a café's takings", _cluttered, "fewer features"),
         "the harbour": _case(_stream("harbour"), "a harbour's tides", _cluttered_and_curved),
     }
 
@@ -71,14 +80,39 @@ def _stream(text: str) -> RandomState:
 @one_thread()
 def _admit(name: str, letter: str) -> Case:
     ward, bed = _stream(f"clinic {name}"), LETTERS.index(letter)
-    cure, client = ward.permutation(list(PROBLEMS))[bed], ward.permutation(CLIENTS)[bed]
-    return _clear_case(_stream(f"case {letter} {name}"), str(client), str(cure))
+    cure, client = _cures(ward)[bed], ward.permutation(CLIENTS)[bed]
+    return _clear_case(_stream(f"case {letter} {name}"), str(client), PROBLEMS[cure], cure)
 
 
-def _clear_case(rng: RandomState, client: str, cure: str) -> Case:
+def _cures(rng: RandomState) -> list[str]:
+    """Six cures, which may repeat, so that no case can be solved by elimination."""
+    while True:
+        cures = [str(cure) for cure in rng.choice(list(WEEKS), len(LETTERS))]
+        if rng.uniform() < chance_of_keeping(cures):
+            return cures
+
+
+def chance_of_keeping(cures: Sequence[str]) -> float:
+    """0 unless the year is enough with a diagnosis, and too short without one."""
+
+    def spent(order: list[str]) -> int:
+        tried = (order[: order.index(cure) + 1] for cure in cures if cure in order)
+        return sum(WEEKS[remedy] for remedies in tried for remedy in remedies)
+
+    first, second, *rest = WEEKS  # the first two take as long as each other
+    guessing = min(spent([first, second, *rest]), spent([second, first, *rest]))
+    if sum(map(spent, BY_FAULT)) > BUDGET or guessing <= BUDGET + OVERRUN:
+        return 0
+    # The budget seldom has room for more features, which would make them a poor guess.
+    return 1 if "more features" in cures else 2 / 3
+
+
+def _clear_case(
+    rng: RandomState, client: str, problem: Callable[[RandomState], Problem], cure: str
+) -> Case:
     """Draw again until the diagnosis is plain, and no remedy is a near thing."""
     while True:
-        case = _case(rng, client, PROBLEMS[cure])
+        case = _case(rng, client, problem)
         training, validation = case.training / case.baseline, case.validation / case.baseline
         underfits = training > 4 and 0.9 * training < validation < 1.35 * training
         overfits = training < 1 and validation > 4
@@ -117,36 +151,52 @@ def _modest_lambda(rng: RandomState) -> float:
     return float(rng.choice([0.1, 0.2, 0.3]))
 
 
+def _echoes(rng: RandomState, count: int, blur: float) -> tuple[np.ndarray, np.ndarray]:
+    """Features that each repeat one of a few causes, blurred, and those causes."""
+    x, causes = _features(rng, *FEATURES), rng.normal(size=(ROWS, count))
+    repeated = causes[:, np.arange(x.shape[1]) % count]
+    return (1 - blur**2) ** 0.5 * repeated + blur * x, causes
+
+
 def _held_back(rng: RandomState) -> Problem:
-    x = _features(rng, 4, 9)
-    return x, _mix(rng, x[:, :-SPARE_FEATURES], 7), float(rng.choice([300, 400, 500]))
+    x, causes = _echoes(rng, rng.randint(4, 8), blur=0.1)
+    return x, _mix(rng, causes, 7), float(rng.choice([3000, 4000, 5000]))
 
 
 def _curved(rng: RandomState) -> Problem:
-    x = _features(rng, 4, 6)
+    x, causes = _echoes(rng, rng.randint(4, 7), blur=0.005)
+    return x, _bent(rng, causes), _modest_lambda(rng)
+
+
+def _bent(rng: RandomState, x: np.ndarray) -> np.ndarray:
     bend = rng.choice([-1, 1]) * rng.uniform(2, 3) * x[:, 0] ** 2
-    return x, 7 * x[:, 0] + bend + _mix(rng, x[:, 1:-SPARE_FEATURES], 2), _modest_lambda(rng)
+    return 7 * x[:, 0] + bend + _mix(rng, x[:, 1:], 2)
+
+
+def _small_and_curved(rng: RandomState) -> Problem:
+    x = _features(rng, 4, 6)
+    return x, _bent(rng, x[:, :-SPARE_FEATURES]), _modest_lambda(rng)
 
 
 def _half_blind(rng: RandomState) -> Problem:
-    x = _features(rng, 4, 9)
+    x, causes = _echoes(rng, rng.randint(4, 8), blur=0.005)
+    x[:, -SPARE_FEATURES:] = rng.normal(size=(ROWS, SPARE_FEATURES))
     unseen = _mix(rng, x[:, -SPARE_FEATURES:], rng.uniform(2.5, 4))
-    return x, _mix(rng, x[:, :-SPARE_FEATURES], 7) + unseen, _modest_lambda(rng)
+    return x, _mix(rng, causes, 7) + unseen, _modest_lambda(rng)
 
 
 def _repetitive(rng: RandomState) -> Problem:
-    x, causes = _features(rng, 48, 52), rng.normal(size=(ROWS, 3))
-    echoes = causes[:, np.arange(x.shape[1]) % 3]  # each feature is one of three things, blurred
-    return 0.98 * echoes + 0.2 * x, _mix(rng, causes, 4), 0.01
+    x, causes = _echoes(rng, 3, blur=0.2)
+    return x, _mix(rng, causes, 4), 0.01
 
 
 def _cluttered(rng: RandomState) -> Problem:
-    x = _features(rng, 48, 52)
+    x = _features(rng, *FEATURES)
     return x, _mix(rng, x[:, rng.permutation(48)[:4]], 12), _modest_lambda(rng)
 
 
 def _intricate(rng: RandomState) -> Problem:
-    x = _features(rng, 48, 52)
+    x = _features(rng, *FEATURES)
     return x, _mix(rng, x[:, :-SPARE_FEATURES], 12), _modest_lambda(rng)
 
 

@@ -18,6 +18,7 @@ WEEKS = {
     "more features": 8,
     "more examples": 26,
 }
+BUDGET = 52  # weeks
 VERDICTS = ["high bias", "high variance", "both", "good fit"]
 CURED = 2.0  # a case is cured when its validation error is at most this many baselines
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -15,9 +16,8 @@ from sklearn.linear_model import Ridge
 from autograder.catalogue.lesson11 import FOR_BIAS, FOR_VARIANCE
 from autograder.clinic_key import cures_of, diagnosis_of
 from helpers.checks.outcomes import _tidy
-from helpers.clinic.admissions import LETTERS, cases_for
-from helpers.clinic.cases import WEEKS, bare
-from helpers.clinic.year import BUDGET
+from helpers.clinic.admissions import LETTERS, cases_for, chance_of_keeping
+from helpers.clinic.cases import BUDGET, WEEKS, bare
 from helpers.explorers.reading import reading
 
 NAMES = [f"Simulated student {n}" for n in range(200)]
@@ -27,12 +27,12 @@ def clue(case):
     """The remedy that the lesson's table of clues points at, read by arithmetic."""
     X, y = case.validation_set
     predicted = X @ case.theta
-    misses = predicted - y
+    residuals = predicted - y
     if diagnosis_of(case) == "high bias":
         line, bend = (
             1
-            - np.var(misses - np.polyval(np.polyfit(predicted, misses, d), predicted))
-            / misses.var()
+            - np.var(residuals - np.polyval(np.polyfit(predicted, residuals, d), predicted))
+            / residuals.var()
             for d in (1, 2)
         )
         return "smaller λ" if line > 0.4 else "polynomial terms" if bend > 0.4 else "more features"
@@ -53,6 +53,7 @@ def wards():
                 "verdict": diagnosis_of(case),
                 "cures": cures_of(case),
                 "clue": clue(case),
+                "features": len(case.columns),
             }
             for letter, case in cases_for(name).items()
         }
@@ -103,7 +104,7 @@ def test_every_case_has_one_clear_quickest_cure_and_it_treats_the_fault():
 
 @pytest.mark.parametrize(
     "letters, chance",
-    [*((c, 1 / 6) for c in LETTERS), *((p, 1 / 30) for p in ("AB", "CD", "EF")), (LETTERS, 1 / 20)],
+    [*((c, 1 / 6) for c in LETTERS), *((p, 1 / 36) for p in ("AB", "CD", "EF")), (LETTERS, 1 / 64)],
 )
 def test_no_fixed_answer_beats_chance(letters, chance):
     """Chance is one in the number of possible keys. The bound allows for picking with hindsight."""
@@ -111,17 +112,44 @@ def test_no_fixed_answer_beats_chance(letters, chance):
     assert max(tally.values()) <= binom.isf(0.01 * chance, len(NAMES), chance)
 
 
-def test_one_answer_for_every_case_is_right_exactly_as_often_as_a_guess():
-    for ward in wards():
-        assert sorted(case["cures"][0] for case in ward.values()) == sorted(WEEKS)
-        assert Counter(c["verdict"] for c in ward.values()) == {"high bias": 3, "high variance": 3}
+def best_fixed_answers():
+    """Exactly, over all possible names: the best chance for a cure, a pair and six diagnoses."""
+    tallies = Counter(), Counter(), Counter()
+    for cures in product(WEEKS, repeat=6):
+        chance = chance_of_keeping(cures)
+        for tally, answer in zip(
+            tallies, [cures[0], cures[:2], tuple(c in FOR_BIAS for c in cures)]
+        ):
+            tally[answer] += chance
+    return [max(tally.values()) / tally.total() for tally in tallies]
+
+
+def test_the_budget_hardly_favours_any_answer():
+    for best, guess in zip(best_fixed_answers(), [1 / 6, 1 / 36, 1 / 64]):
+        assert best < guess + 0.01
+
+
+def test_elimination_does_not_work():
+    counts = [Counter(case["cures"][0] for case in ward.values()) for ward in wards()]
+    assert np.mean([len(count) == 6 for count in counts]) < 0.15
+    for remedy in WEEKS:
+        assert any(count[remedy] == 0 for count in counts)
+        assert any(count[remedy] > 1 for count in counts) == (2 * WEEKS[remedy] < BUDGET)
+    assert len({sum(count[r] for r in FOR_BIAS) for count in counts}) >= 4
+
+
+def test_the_number_of_features_is_no_clue():
+    for remedy in WEEKS:
+        counts = {case["features"] for case in every_case() if case["cures"][0] == remedy}
+        assert counts == set(range(48, 53))
 
 
 def test_the_year_is_enough_with_a_diagnosis_and_not_without():
     for ward in wards():
-        assert weeks_spent(ward, lambda case: WEEKS) == 70 > BUDGET
-        assert weeks_spent(ward, for_its_fault) == 50 <= BUDGET
-        assert weeks_spent(ward, lambda case: case["cures"]) == 41
+        assert weeks_spent(ward, lambda case: case["cures"]) < weeks_spent(ward, for_its_fault)
+        assert weeks_spent(ward, for_its_fault) <= BUDGET
+        for order in (list(WEEKS), list(WEEKS)[::-1]):  # either λ first
+            assert weeks_spent(ward, lambda case, order=order: order) > BUDGET + 4
 
 
 def test_the_clues_point_at_the_cure():
@@ -142,14 +170,14 @@ def test_each_remedy_agrees_with_scikit_learn():
             "more examples": (used, 600, case.lam),
         }
         for remedy, (X, m, lam) in changes.items():
-            misses = Ridge(alpha=lam).fit(X[:m], case.y[:m]).predict(X[600:]) - case.y[600:]
-            assert case.after(remedy).validation == approx(np.mean(misses**2) / 2, rel=1e-6)
+            residuals = Ridge(alpha=lam).fit(X[:m], case.y[:m]).predict(X[600:]) - case.y[600:]
+            assert case.after(remedy).validation == approx(np.mean(residuals**2) / 2, rel=1e-6)
 
 
 def test_a_name_gives_the_same_cases_in_every_release():
     """If this fails, students who have started would be graded on cases that they never saw."""
     errors = [case.validation for case in cases_for("Grace Hopper").values()]
-    assert errors == approx([5.72, 277, 6.6, 7.14, 6.93, 33.7], rel=2e-3)
+    assert errors == approx([6.699, 1.358, 100, 7.145, 438.8, 53.09], rel=2e-3)
 
 
 @pytest.mark.parametrize(
@@ -172,5 +200,10 @@ if __name__ == "__main__":
     results = np.array([list(case["after"].values()) for case in every_case()])
     print("worst cure and best failure:", results[results < 2].max(), results[results > 2].min())
     print("clues right:", sum(case["clue"] == case["cures"][0] for case in every_case()))
+    for plan in (lambda case: WEEKS, for_its_fault, lambda case: case["cures"]):
+        weeks = [weeks_spent(ward, plan) for ward in wards()]
+        print("weeks:", min(weeks), "to", max(weeks))
+    print("each cure once:", sum(len({c["cures"][0] for c in w.values()}) == 6 for w in wards()))
+    print("best fixed answers, exactly:", best_fixed_answers())
     for letters in [*LETTERS, "AB", "CD", "EF", LETTERS]:
         print(letters, max(Counter(key(ward, letters) for ward in wards()).values()))

@@ -11,7 +11,7 @@ from helpers.clinic.cases import WEEKS
 from helpers.clinic.chart import method_chart
 from helpers.clinic.year import Clinic
 
-NAME = "Grace Hopper"  # A needs more examples, and B a smaller λ
+NAME = "Grace Hopper"  # A needs fewer features, and B a larger λ; more examples cure both
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +39,7 @@ def test_running_cells_again_neither_charges_twice_nor_forgets(capsys):
 
 def test_a_trial_that_cannot_be_afforded_shows_no_result(capsys):
     clinic = Clinic(NAME)
-    clinic.treat("B", "smaller lambda")
+    clinic.treat("B", "larger lambda")
     clinic.treat("E", "more examples")
     capsys.readouterr()
     clinic.treat("A", "more examples")
@@ -79,20 +79,20 @@ def test_the_visible_check_passes_every_pair_and_grading_only_one():
             check_hidden("cure_a_and_b", lambda pair=pair: (NAME, pair), 3)
             passed.append(pair)
         except CheckFailed as failed:
-            assert failed.mistake in ("no-cure-a", "no-cure-b")
-    assert passed == [{"A": "more examples", "B": "smaller λ"}]
+            assert failed.mistake in ("no-cure-a", "no-cure-b", "slow-cure-a", "slow-cure-b")
+    assert passed == [{"A": "fewer features", "B": "larger λ"}]
 
 
 def test_a_slow_cure_and_a_neighbours_answers_fail():
-    slow = {"C": "more examples", "D": "larger λ"}
-    assert mistake(check_hidden, "cure_c_and_d", lambda: (NAME, slow), 3) == "slow-cure-c"
+    slow = {"C": "polynomial terms", "D": "more examples"}
+    assert mistake(check_hidden, "cure_c_and_d", lambda: (NAME, slow), 3) == "slow-cure-d"
     copied = answers_for("Ada Lovelace", "ABCDEF")
     assert mistake(check_hidden, "my_diagnoses", lambda: (NAME, copied), 3) == "misdiagnosed-a"
 
 
 def test_any_spelling_of_a_right_answer_passes():
     def answer():
-        return ["GRACE hopper ", {"b": "Smaller Lambda", " A": "more_examples"}]
+        return ["GRACE hopper ", {"b": "Larger Lambda", " A": "fewer_features"}]
 
     check("cure_a_and_b", answer)
     check_hidden("cure_a_and_b", answer, 3)

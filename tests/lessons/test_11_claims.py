@@ -9,9 +9,8 @@ from autograder.clinic_key import cures_of, diagnosis_of, name_faults, verdict
 from autograder.hidden import check_hidden
 from helpers import CheckFailed, check
 from helpers.clinic.admissions import cases_for, practice_cases
-from helpers.clinic.cases import WEEKS
+from helpers.clinic.cases import BUDGET, WEEKS
 from helpers.clinic.traps import all_traps
-from helpers.clinic.year import BUDGET
 from kit.solved import drawn, says, solved
 
 ORCHARD, CAFE, HARBOUR = practice_cases().values()
@@ -26,7 +25,8 @@ def test_the_prices_are_the_clinics():
     lesson = solved(11)
     for remedy, weeks in WEEKS.items():
         assert re.search(rf"\| {remedy} \| [^|]+ \| {weeks} \|", lesson.prose)
-    lesson.says(f"**{BUDGET} weeks**", "takes 70 weeks", "diagnosis takes 50", "rightly takes 41")
+    lesson.says(f"**{BUDGET} weeks**", "overrun it by more than four weeks", "a diagnosis fits")
+    lesson.says("Every case has about 50 features", "Several cases may need the same remedy")
 
 
 def test_six_months_buys_the_orchard_almost_nothing():
