@@ -10,7 +10,7 @@ from helpers.diagnosis.verdict import Evidence, resamples
 
 @dataclass(frozen=True)
 class Forecast:
-    """The range is (low, high), and is meant to hold the truth four times in five."""
+    """A cautious (low, high) range: it holds the truth about two times in three."""
 
     size: int  # training examples
     gain: tuple[float, float]  # the share of the present validation error that would go
