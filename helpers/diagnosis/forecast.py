@@ -10,7 +10,7 @@ from helpers.diagnosis.verdict import Evidence, resamples
 
 @dataclass(frozen=True)
 class Forecast:
-    """A cautious (low, high) range: it holds the truth about two times in three."""
+    """A (low, high) range that is meant to hold the truth four times in five."""
 
     size: int  # training examples
     gain: tuple[float, float]  # the share of the present validation error that would go
@@ -23,21 +23,22 @@ def twice_the_data(evidence: Evidence, curve: Curve) -> Forecast:
     """
     problem, errors, parts = evidence.problem, evidence.errors, evidence.parts()
     size, error = 2 * len(problem.y), errors.validation
-    # More data can at most close the gap, and nothing takes the error below the baseline.
-    floor = max(errors.training, parts.baseline)
+    # The gap and an estimated baseline are too uncertain to stop the range; the user's is not.
+    floor = parts.baseline if isinstance(evidence.baseline, float) else 0
     if error <= floor:
         return Forecast(size, (0, 0))
-    room = min(1 - floor / error, 0.99)
     growth = size / errors.size
     by_variance = parts.variance / error * (1 - 1 / growth)
     by_slope = by_variance
     if len(curve.sizes) > 1:
         means = np.maximum(curve.validation.mean(axis=1), 1e-3 * error)
         slope = np.polyfit(np.log(curve.sizes[-4:]), np.log(means[-4:]), 1)[0]
+        room = (parts.bias + parts.variance) / error
         by_slope = min(1 - growth ** (0.7 * min(slope, 0)), room)  # curves flatten as they go
-    gain = min(0.6 * by_slope + 0.5 * by_variance, 0.95, room)
+    gain = min(0.6 * by_slope + 0.5 * by_variance, 0.95)
 
     luck = np.std([errors.means(weights)[1] for weights in resamples(problem)]) / error
     margin = 0.35 * gain + 0.9 * luck
-    low, high = np.clip([min(gain - margin, by_slope), gain + 1.25 * margin], 0, room)
+    most = min(1 - floor / error, 0.99)
+    low, high = np.clip([min(gain - margin, by_slope), gain + 1.25 * margin], 0, most)
     return Forecast(size, (float(low), float(high)))

@@ -122,7 +122,11 @@ def _warnings(result: "Diagnosis") -> list[str]:
 def _more_data(result: "Diagnosis") -> str:
     if result.wild:
         return "While a few folds swamp the rest, nobody can say what twice the data would buy."
-    return f"Twice the data would probably {_effect_of_more(result)}."
+    words = f"Twice the data would probably {_effect_of_more(result)}."
+    gap = max(0, 1 - result.training_error / (result.validation_error or 1))
+    if result.twice_the_data.gain[1] > gap + 0.02:
+        words += f" Closing the gap would give {gap:.0%}; the rest allows for this sample's luck."
+    return words
 
 
 def _advice(result: "Diagnosis") -> str:

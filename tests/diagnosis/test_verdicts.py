@@ -99,10 +99,12 @@ def test_twice_the_data_holds_the_exact_answer_for_least_squares():
 
 @pytest.mark.parametrize("baseline", [0, NOISE, 0.3, 5])
 @pytest.mark.parametrize("model", [Ridge(), Ridge(30), DecisionTreeRegressor()])
-def test_more_data_at_most_closes_the_gap_and_stops_at_the_baseline(model, baseline):
+def test_more_data_stops_at_the_users_baseline_and_says_when_it_passes_the_gap(model, baseline):
     result = quick(model, *wave(40, junk=3), baseline=baseline)
     low, high = result.twice_the_data.gain
-    floor = min(max(result.training_error, baseline), result.validation_error)
+    floor = min(baseline, result.validation_error)
+    past_the_gap = high > max(0, 1 - result.training_error / result.validation_error) + 0.02
+    assert ("allows for this sample's luck" in str(result)) == (past_the_gap and not result.wild)
     assert 0 <= low <= high <= 1 - floor / result.validation_error
     drawn = {line.get_label(): line for line in result.figure().axes[0].lines}
     assert min(drawn["twice the data (estimate)"].get_ydata()) >= floor * (1 - 1e-12)

@@ -69,7 +69,7 @@ def due_points(mark, panel, state):
 
 def assert_shows(box, explorer, timed=False):
     """The page's picture and sentence are those of the values in the sliders' readouts."""
-    readouts = box.locator(".widget-readout").all_inner_texts()
+    readouts = box.locator(".widget-readout").all_text_contents()
     state = {
         slider.name: next(v for v in slider.values if slider.text(v) == text)
         for slider, text in zip(explorer.sliders, readouts, strict=True)

@@ -120,8 +120,14 @@ class Tab:
     def explorer(self, index):
         """The live explorer under a cell, once it is drawn."""
         box = self.cell(index).locator(".bvw-explorer")
-        box.evaluate("box => box.scrollIntoView({block: 'center'})")
-        box.locator(".bvw-view[data-indices]").wait_for()
+        # JupyterLab lays out only the cells in view, and may still be scrolling on its own.
+        in_view_and_drawn = """box => {
+            const top = box.getBoundingClientRect().top;
+            box.scrollIntoView({block: 'center'});
+            const still = Math.abs(box.getBoundingClientRect().top - top) < 1;
+            return still && box.querySelector('.bvw-view[data-indices]');
+        }"""
+        self.page.wait_for_function(in_view_and_drawn, arg=box.element_handle(), polling=200)
         return box
 
     def shut_down_kernel(self):
