@@ -1,4 +1,4 @@
-"""Drag explore(data) and an `interact` version with the mouse, in real JupyterLab.
+"""Drag explore(data) and an `interact` version in real JupyterLab.
 
 python benchmarks/explorers.py
 """
@@ -6,14 +6,13 @@ python benchmarks/explorers.py
 import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from kit.lab import Tab, chromium, server  # noqa: E402
 
-RUNS = 5
+RUNS = 3
 SETUP = """\
 from helpers import explore, load_dam
 from helpers.dam import simulate
@@ -56,9 +55,22 @@ WATCH = """(cell, slider) => {
             index: Number(view?.dataset.indices.split(',')[slider]), height: cell.offsetHeight,
         });
         log.picture = picture;
-        if (window.log === log) requestAnimationFrame(look);
+        if (window.log !== log) return;
+        requestAnimationFrame(() => log.beforeFrame?.());
+        requestAnimationFrame(look);
     };
     look();
+}"""
+# Playwright waits several frames after each move. A real mouse waits for nothing: at every
+# frame, the page is told where the hand has got to.
+MOVE = """async (handle, {x, y, width}) => {
+    const start = performance.now();
+    for (let share = 0; share < 1; ) {
+        await new Promise(done => { window.log.beforeFrame = done });
+        share = Math.min(1, (performance.now() - start) / 1000);
+        const at = {clientX: x + share * width, clientY: y, buttons: 1, bubbles: true};
+        handle.dispatchEvent(new MouseEvent('mousemove', at));
+    }
 }"""
 READY = """async cell => {
     const old = cell.querySelector('.bvw-view'), start = performance.now();
@@ -70,7 +82,7 @@ READY = """async cell => {
 }"""
 
 
-def drag(tab: Tab, index: int, slider: int, steps: int) -> dict[str, float]:
+def drag(tab: Tab, index: int, slider: int) -> dict[str, float]:
     """From one end to the other in one second, then wait for the picture to settle."""
     cell, mouse = tab.cell(index), tab.page.mouse
     handle = cell.get_by_role("slider").nth(slider)
@@ -79,14 +91,11 @@ def drag(tab: Tab, index: int, slider: int, steps: int) -> dict[str, float]:
     assert track
     mouse.down()
     mouse.move(track["x"], track["y"])
-    tab.page.wait_for_timeout(3000)
+    tab.page.wait_for_timeout(2000)
     cell.evaluate(WATCH, slider)
-    start = time.perf_counter()
-    for step in range(1, steps + 1):
-        time.sleep(max(0, start + step / steps - time.perf_counter()))
-        mouse.move(track["x"] + track["width"] * step / steps, track["y"])
+    handle.evaluate(MOVE, track)
     mouse.up()
-    tab.page.wait_for_timeout(4000)
+    tab.page.wait_for_timeout(2500)
     return summarise(
         tab.page.evaluate("() => { const l = window.log; window.log = null; return l }")
     )
@@ -102,6 +111,7 @@ def summarise(log: dict[str, Any]) -> dict[str, float]:
     return {
         "slider moves": len(moves),
         "drawn in their own frame, %": 100 * statistics.mean(in_own_frame),
+        "browser's frames a second": sum(0 <= f["time"] - moves[0][0] < 1000 for f in frames),
         "pictures a second": 1000 * len(new) / (max(new[-1]["time"], moves[-1][0]) - moves[0][0]),
         "last move to last picture, ms": max(0, new[-1]["time"] - moves[-1][0]),
         "blank frames": sum(frame["blank"] for frame in frames),
@@ -133,10 +143,10 @@ def main() -> None:
         sizes = {"12 training rows": 1, "500 training rows": 2}
         print_medians({name: [start_up(tab, i) for _ in range(RUNS)] for name, i in sizes.items()})
         plans = {
-            "λ": (1, 0, 60),
-            "degree": (1, 1, 60),
-            "λ, 500 rows": (2, 0, 60),
-            "λ, `interact`": (3, 0, 60),
+            "λ": (1, 0),
+            "degree": (1, 1),
+            "λ, 500 rows": (2, 0),
+            "λ, `interact`": (3, 0),
         }
         drags = {name: [drag(tab, *plan) for _ in range(RUNS)] for name, plan in plans.items()}
         print_medians(drags)
