@@ -41,6 +41,8 @@ def live_view(explorer: "Explorer") -> ipywidgets.VBox:
             options=[(text, index) for index, text in enumerate(described["texts"])],
             value=explorer.indices[i],
             description=described["label"],
+            # Telling the kernel of every move halves the frame rate. view.js follows the handle.
+            continuous_update=False,
         )
         slider.observe(_remember(explorer, i), "index")
         sliders.append(slider)

@@ -216,7 +216,13 @@ function nameSliders(row, sliders, indices) {
 
 function render({ model, el }) {
   const { sliders, panels, sentence } = model.get("frames");
-  const indices = () => sliders.map((_, i) => model.get(`index${i}`));
+  let row; // of sliders, once this view is in the page
+  // The linked index changes when a handle is let go. Until then, only the handle knows.
+  const indices = () =>
+    sliders.map((_, i) => {
+      const handle = row?.querySelectorAll('[role="slider"]')[i];
+      return Math.round(handle?.getAttribute("aria-valuenow") ?? model.get(`index${i}`));
+    });
   const root = element(el, "div", "bvw-view");
   const reading = element(root, "div", "bvw-reading");
   // An unseen copy of the longest sentence keeps its room, so the panels never jump.
@@ -228,25 +234,25 @@ function render({ model, el }) {
   const layouts = panels.map((panel) => addPanel(grid, panel, sliders));
 
   let layers = [];
-  let row;
-  const name = () => row && nameSliders(row, sliders, indices());
-  const renamed = new MutationObserver(name);
   const draw = () => {
     const now = indices();
     for (const layer of layers) layer(now);
-    words.textContent = sentence.entries[frameNumber(sentence, sliders, now)];
+    const text = sentence.entries[frameNumber(sentence, sliders, now)];
+    if (words.textContent !== text) words.textContent = text;
     root.dataset.indices = now.join(",");
-    name();
+    if (row) nameSliders(row, sliders, now);
   };
+  const moved = new MutationObserver(draw);
   const resized = new ResizeObserver(() => {
     row = el.closest(".bvw-explorer")?.querySelector(".bvw-sliders");
-    if (row) renamed.observe(row, { subtree: true, childList: true, attributeFilter: ["aria-valuetext"] });
+    const attributeFilter = ["aria-valuenow", "aria-valuetext"];
+    if (row) moved.observe(row, { subtree: true, childList: true, attributeFilter });
     layers = layouts.flatMap((layOut) => layOut());
     draw();
   });
   resized.observe(grid);
   sliders.forEach((_, i) => model.on(`change:index${i}`, draw));
-  return () => [resized, renamed].forEach((observer) => observer.disconnect());
+  return () => [resized, moved].forEach((observer) => observer.disconnect());
 }
 
 export default { render };

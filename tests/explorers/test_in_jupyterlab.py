@@ -47,11 +47,11 @@ def open_tab(browser, lab):
 
 
 def drag(box, slider, fraction):
+    """Move a handle, and keep hold of it."""
     box.get_by_role("slider").nth(slider).hover()
     track = box.locator(".noUi-base").nth(slider).bounding_box()
     box.page.mouse.down()
     box.page.mouse.move(track["x"] + fraction * track["width"], track["y"], steps=4)
-    box.page.mouse.up()
 
 
 def due_points(mark, panel, state):
@@ -115,6 +115,8 @@ def test_every_slider_of_every_explorer(open_tab, lesson):
             for fraction, end in [(0, 0), (1, -1), (0.4, None)]:
                 drag(box, i, fraction)
                 value = assert_shows(box, explorer, timed)[slider.name]
+                tab.page.mouse.up()
+                assert assert_shows(box, explorer, timed)[slider.name] == value
                 assert end is None or value == slider.values[end]
                 assert box.bounding_box()["height"] == size["height"]
             handle = box.get_by_role("slider", name=slider.label, exact=True)
@@ -134,9 +136,11 @@ def test_the_keyboard_moves_the_sliders_and_python_reads_them(open_tab):
     assert assert_shows(one, explore(load_dam())) == {"lam": 0.0013, "degree": 7}
     expect(one.get_by_role("slider", name="λ")).to_have_attribute("aria-valuetext", "0.0013")
     assert assert_shows(two, explore(load_dam())) == {"lam": 0, "degree": 8}
-    tab.page.wait_for_timeout(1000)  # the sliders tell the kernel one message at a time
+    drag(two, 0, 1)
+    tab.page.mouse.up()
+    tab.page.wait_for_timeout(2000)  # the sliders tell the kernel one message at a time
     expect(tab.run(3, "print(one.lam, one.degree, two.lam, two.degree)")).to_have_text(
-        "0.0013 7 0.0 8"
+        "0.0013 7 1000.0 8"
     )
 
 
