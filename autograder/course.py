@@ -1,9 +1,11 @@
 """Make an ordinary nbgrader course, and release it to students."""
 
 import logging
+import os
 import re
 import secrets
 import shutil
+import sysconfig
 from contextlib import chdir
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,6 +21,10 @@ from traitlets.config import Config, PyFileConfigLoader
 from autograder.bundle import bundle_holds, write_bundle
 from autograder.notebooks import Lesson, lessons
 from autograder.refusal import Refusal
+
+# nbgrader runs the command `alembic`, which is not on the path unless the environment is activated.
+if not shutil.which("alembic"):
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 CONFIG = """\
 c = get_config()  # noqa: F821

@@ -1,5 +1,6 @@
 """init, release, build and workbook: what they write, and what they never overwrite."""
 
+import os
 import re
 import subprocess
 import sys
@@ -56,6 +57,12 @@ def test_lessons_that_do_not_exist(text, tmp_path):
 def test_an_assignment_cannot_leave_the_course(tmp_path):
     result = autograder("init", tmp_path / "course", "--assignment", "../out")
     assert result.exit_code == 1 and contents(tmp_path) == {}
+
+
+def test_init_works_where_the_environment_is_not_activated(tmp_path):
+    command = [sys.executable, "-m", "autograder.cli", "init", tmp_path, "--lessons", "2"]
+    subprocess.run(command, env=os.environ | {"PATH": str(tmp_path)}, check=True)
+    assert (tmp_path / "workbook.zip").exists()
 
 
 def test_a_second_init_changes_nothing(course):
