@@ -46,12 +46,21 @@ def powers(levels: np.ndarray, degree: int) -> np.ndarray:
 
 def errors_on(weights: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
     """The error of each set's polynomial on its own row of `xs` and `ys`."""
-    misses = np.einsum("...sj,smj->...sm", weights, powers(xs, weights.shape[-1] - 1)) - ys
-    return np.linalg.norm(misses, axis=-1) ** 2 / (2 * ys.shape[-1])
+    return np.mean(squared_misses(weights, xs, ys), axis=-1) / 2
+
+
+def squared_misses(weights: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+    """The same, before it is averaged over each row and halved."""
+    return (np.einsum("...sj,smj->...sm", weights, powers(xs, weights.shape[-1] - 1)) - ys) ** 2
 
 
 def true_errors(weights: np.ndarray) -> np.ndarray:
     """The error that each polynomial would make on endless new days."""
     levels = even_levels(200)
-    misses = weights @ powers(levels, weights.shape[-1] - 1).T - true_flow(levels)
-    return NOISE_FLOOR + np.linalg.norm(misses, axis=-1) ** 2 / (2 * len(levels))
+    # Pythagoras: the miss from the best polynomial, and that one's own miss from the truth.
+    Q, R = np.linalg.qr(powers(levels, weights.shape[-1] - 1))
+    best = Q.T @ true_flow(levels)
+    squares = np.sum((weights @ R.T - best) ** 2, axis=-1) + np.sum(
+        (Q @ best - true_flow(levels)) ** 2
+    )
+    return NOISE_FLOOR + squares / (2 * len(levels))

@@ -11,7 +11,7 @@ from helpers.dam import HIGHEST, LOWEST, NOISE_FLOOR
 from helpers.data import Data, Examples, dam_data
 from helpers.explorers.parts import data_axes, error_label
 from helpers.explorers.sweep import Sweep
-from helpers.refits import errors_on, fit_all, read_meter, true_errors
+from helpers.refits import fit_all, read_meter, squared_misses, true_errors
 from helpers.style import ACCENT, BASELINE, BEST, GUIDE, MODEL, TEST, TRAINING, VALIDATION
 from helpers.view import Axis, Explorer, Line, Panel, Points, Rule, Slider
 from helpers.view.description import number
@@ -34,9 +34,9 @@ def scores_over_truth(teams: int, m: int = 42) -> np.ndarray:
     fits = [fit_all(xs, ys, degree, [0])[0] for degree in DEGREES]
     true = np.array([true_errors(weights) for weights in fits])
     result = np.empty((2, len(HELD_OUT), len(DEGREES), teams))
+    squares = np.array([[squared_misses(w, x, y) for w in fits] for x, y in zip(new_xs, new_ys)])
     for i, size in enumerate(HELD_OUT):
-        sets = zip(new_xs[..., :size], new_ys[..., :size])
-        measured = np.array([[errors_on(weights, x, y) for weights in fits] for x, y in sets])
+        measured = squares[..., :size].mean(axis=-1) / 2
         for j in range(len(DEGREES)):
             winners = measured[0, : j + 1].argmin(axis=0)
             result[:, i, j] = (100 * measured / true)[:, winners, np.arange(teams)]
