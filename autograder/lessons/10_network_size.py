@@ -11,6 +11,8 @@
 # - choose a size and a λ on the validation set, then test once.
 
 # %% setup="setup"
+print("Loading scikit-learn takes a few seconds…")
+
 import numpy as np
 
 from helpers import answer, check

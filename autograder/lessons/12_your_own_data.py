@@ -12,6 +12,8 @@
 # - try a change of scale, which can do more than any λ.
 
 # %% setup="setup"
+print("Loading scikit-learn takes a few seconds…")
+
 import numpy as np
 from IPython.display import display
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
