@@ -124,8 +124,11 @@ def _more_data(result: "Diagnosis") -> str:
         return "While a few folds swamp the rest, nobody can say what twice the data would buy."
     words = f"Twice the data would probably {_effect_of_more(result)}."
     gap = max(0, 1 - result.training_error / (result.validation_error or 1))
-    if result.twice_the_data.gain[1] > gap + 0.02:
+    low, high = result.twice_the_data.gain
+    if high > gap + 0.02:
         words += f" Closing the gap would give {gap:.0%}; the rest allows for this sample's luck."
+    if high - low > 0.5:
+        words += " That range is too wide to plan on."
     return words
 
 
@@ -174,4 +177,4 @@ def gain_range(result: "Diagnosis") -> str:
     if high < 0.005:
         return "little or no change"
     least, most = f"{low:.0%}", f"{high:.0%}"
-    return f"at most {most} lower" if least in ("0%", most) else f"{least} to {most} lower"
+    return f"about {most} lower" if least == most else f"{least} to {most} lower"

@@ -73,6 +73,16 @@ def test_a_baseline_below_the_best_reference_says_why():
         assert reason in str(replace(result, baseline=baseline, **estimated))
 
 
+def test_a_range_for_twice_the_data_gives_both_ends_and_owns_up_to_being_wide():
+    result = quick(Ridge(), *wave())
+    narrow, wide = (
+        str(replace(result, twice_the_data=replace(result.twice_the_data, gain=gain)))
+        for gain in [(0.1, 0.3), (0, 0.99)]
+    )
+    assert "10% to 30% lower" in narrow and "too wide to plan on" not in narrow
+    assert "0% to 99% lower" in wide and "too wide to plan on" in wide
+
+
 def test_the_figure_draws_the_numbers_in_the_courses_colours():
     result = quick(Ridge(), *wave())
     curve, remedies = result.figure().axes
