@@ -5,10 +5,12 @@ Seeds 0 to 239 were used to set the thresholds, the gap rule's too. The default 
 
 import sys
 import time
+import warnings
 from typing import Any
 
 import pandas as pd
 from diagnose_problems import decompose, make_case, true_verdict
+from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 from helpers import diagnose
@@ -66,6 +68,8 @@ def report(table: pd.DataFrame) -> None:
 
 
 def main(first: int = 10_000, count: int = 220) -> None:
+    # Some refits stop early, as the same model does inside diagnose. That is part of its truth.
+    warnings.simplefilter("ignore", ConvergenceWarning)
     rows = []
     with threadpool_limits(1):
         for seed in range(first, first + count):
