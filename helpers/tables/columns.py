@@ -14,9 +14,13 @@ from helpers.tables.names import plain
 from helpers.tables.report import Report, TableError, quoted
 
 MAX_CATEGORIES = 20
-MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTH = (
+    r"(jan(uary?)?|feb(ruary?)?|mar(ch)?|apr(il)?|may|jun[ei]?|jul[yi]?|aug(ust)?"
+    r"|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)"
+)
 DATE = re.compile(
     rf"(\d{{1,4}}([-/.])\d\d?\2\d{{1,4}}\b|\d{{4}}-\d\d(-\d\dT|$)|\d\d?:\d\d"
+    r"|((0[1-9]|1[0-2])\.|\d\d?/)(19|20)\d\d$"
     rf"|(\w+,? )?(\d\d?\w*[-. ]+{MONTH}\b|{MONTH}[-. ]+\d))",
     re.IGNORECASE,
 )
@@ -62,13 +66,16 @@ class ColumnReader:
     def features(self, cells: pd.Series, chosen: bool) -> pd.DataFrame | str:
         """The column's features, or the reason to leave it out. A chosen column is always used."""
         name, given = str(cells.name), self.given(cells, numerals.NO_NUMBER)
+        ticked = cells[cells != ""].nunique() == 1 and (cells == "").any()
         if name in self.categories:
-            return self.indicators(self.labels(cells))
+            return self.indicators(self.labels(cells.replace("", "(blank)") if ticked else cells))
         given = self.without_unit(given)
         text = is_text(given)
         present = self.given(cells, numerals.MISSING) if text.all() else given
         if present.empty:
             return "empty"
+        if ticked and text.all():
+            return "one text and blanks (if a blank means no, name it in categories)"
         if not chosen and 2 * len(present) < len(cells):
             return "more than half empty"
         if not chosen and is_identifier(name, given):

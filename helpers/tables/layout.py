@@ -11,6 +11,7 @@ from helpers.tables.files import SAMPLE, Cell, Rows, check_cells
 from helpers.tables.names import matches
 from helpers.tables.numerals import is_number, is_word
 from helpers.tables.report import Report, TableError, quoted
+from helpers.tables.totals import adding_up
 
 TOTAL = re.compile(r"(grand |sub-? ?)?totals?:?", re.IGNORECASE)
 SUMMARY = re.compile(
@@ -137,6 +138,7 @@ def without_remarks(body: Rows, names: list[Cell], report: Report) -> Rows:
         ("the header again", lambda: (line for line in body if body[line] == names)),
         ("units or remarks under the header", lambda: takewhile(is_prose, body)),
         ("a total or note under the data", lambda: takewhile(is_footer, reversed(body))),
+        ("a total of the rows above it", lambda: adding_up(body, numeric)),
         ("a total", lambda: filter(is_total, body)),
         ("text with no values beside it", lambda: filter(is_alone, body)),
     ):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.tables import files
-from helpers.tables.columns import ColumnReader, is_text
+from helpers.tables.columns import ColumnReader, are_dates, is_text
 from helpers.tables.layout import arrange, as_name
 from helpers.tables.names import find
 from helpers.tables.numerals import marks_shown
@@ -110,7 +110,8 @@ def listed(values: Iterable[object] | float) -> list[str]:
 def file_marks(cells: pd.DataFrame) -> set[str]:
     """The decimal marks that the columns of numbers show."""
     numeric = (name for name in cells if is_text(cells[name].iloc[:100]).mean() < 0.5)
-    return {mark for name in numeric for mark in marks_shown(cells[name])}
+    undated = (name for name in numeric if not are_dates(cells[name]))  # such as 03.2024
+    return {mark for name in undated for mark in marks_shown(cells[name])}
 
 
 def read_features(

@@ -167,3 +167,22 @@ def test_many_notes_are_summarised_on_stdout(load, capsys):
     assert (len(table.notes), len(out.splitlines()), err) == (22, 14, "")
     assert "Gaps cost 50 of the 100 examples" in out
     assert "lines 2, 4, 6, 8, 10, 12, 14, 16 and 42 more" in table.notes[-1]
+
+
+def test_months_settle_no_decimal_mark_and_are_no_feature(load):
+    text = "Monat;qm;q\n01.2024;50;200.000 €\n02.2024;60;185.000 €\n03.2024;5;950 €\n"
+    with pytest.raises(TableError, match="could be 200 or 200000"):
+        load(text)
+    table = load(text, decimal=",")
+    assert table.feature_names == ["qm"] and table.y.tolist() == [200_000, 185_000, 950]
+
+
+@pytest.mark.parametrize("kinds", [("1 Married", "2 Separated"), ("Junior 1", "Marketing 1")])
+def test_words_that_start_like_months_are_categories(load, kinds):
+    assert load(with_column(*kinds * 2)).feature_names == [f"x={kinds[1]}", "other"]
+
+
+def test_a_column_of_ticks_and_blanks(load):
+    text = with_column("yes", "", "", "yes", "")
+    assert "if a blank means no" in load(text).notes[0]
+    assert load(text, categories=["x"]).X[:, 0].tolist() == [1, 0, 0, 1, 0]

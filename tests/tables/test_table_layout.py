@@ -108,3 +108,23 @@ def test_columns_that_share_a_name_are_both_kept(load):
 def test_a_file_in_doubt_is_refused_with_the_cause(load, text, message):
     with pytest.raises(TableError, match=message):
         load(text)
+
+
+@pytest.mark.parametrize("label", ["Total 2024", "Total (all shops)", "All", "Summe 2024", ""])
+def test_a_total_is_known_by_its_sum_whatever_else_it_holds(load, label):
+    rows = "".join(f"shop {n};{2 + n % 3};{n},5\n" for n in range(6))
+    table = load(f"shop;price;q\n{rows}{label};3;18\n")
+    assert table.y.tolist() == [0.5, 1.5, 2.5, 3.5, 4.5, 5.5]
+    assert "line 8: a total" in " ".join(table.notes)
+
+
+def test_a_spreadsheets_subtotals_are_neither_examples_nor_categories(load):
+    east, west = "East,1,5\nEast,4,7\nEast,2,2\n", "West,3,1\nWest,8,9\nWest,2,4\n"
+    table = load(f"region,x,q\n{east}East Total,,14\n{west}West Total,13,14\nGrand Total,20,28\n")
+    assert table.y.tolist() == [5, 7, 2, 1, 9, 4]
+    assert table.feature_names == ["region=West", "x"]
+
+
+def test_a_category_that_sounds_like_a_total_is_kept_though_it_adds_up(load):
+    table = load("operation,x,q\n" + "total hip,1,4\ntotal knee,1,4\n" * 3)
+    assert len(table.y) == 6
