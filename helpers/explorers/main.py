@@ -13,7 +13,7 @@ from helpers.explorers.parts import (
     lam_axis,
     lam_slider,
 )
-from helpers.explorers.reading import GOOD_FIT, sentence
+from helpers.explorers.reading import GOOD_FIT, errors_in_words, sentence
 from helpers.explorers.sweep import CURVE_POINTS, Sweep, checked
 from helpers.style import BASELINE, BEST, CURRENT, MODEL
 from helpers.view import Axis, Explorer, Line, Mark, Panel, Points, Rule, Shading, Slider
@@ -66,9 +66,15 @@ def explore(data: Any, baseline: float | None = None) -> Explorer:
 
     def read(lam: float, degree: int) -> str:
         cell = sweep.cell(lam, degree)
-        words = sentence(sweep.training[cell], sweep.validation[cell], floor)
+        training, validation = sweep.training[cell], sweep.validation[cell]
+        if baseline:
+            return sentence(training, validation, baseline)
         # With no baseline, even the best of these curves may be a poor one.
-        return words if baseline else words.replace(GOOD_FIT, "near the best on the map")
+        if validation <= 2 * least:
+            return f"{errors_in_words(training, validation)}: near the best on the map."
+        # An easy validation set can put its best error below any sound training error.
+        stand_in = max(least, sweep.training[best_row, best_column])
+        return sentence(training, validation, stand_in).replace(GOOD_FIT, "no clear fault")
 
     return Explorer(
         [lam_slider(), Slider("degree", "Degree", DEGREES, 8)],

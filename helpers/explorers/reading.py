@@ -14,7 +14,11 @@ def reading(training: float, validation: float, baseline: float) -> str:
     return " and ".join(faults) or GOOD_FIT
 
 
+def errors_in_words(training: float, validation: float) -> str:
+    """Such as "Training error 0.03, validation error 54"."""
+    return f"Training error {number(training)}, validation error {number(validation)}"
+
+
 def sentence(training: float, validation: float, baseline: float) -> str:
-    """Such as "Training error 0.03, validation error 54: high variance"."""
-    errors = f"Training error {number(training)}, validation error {number(validation)}"
-    return f"{errors}: {reading(training, validation, baseline)}."
+    """The two errors, and their reading."""
+    return f"{errors_in_words(training, validation)}: {reading(training, validation, baseline)}."

@@ -10,11 +10,12 @@ from pytest import approx
 from sklearn.linear_model import Ridge
 from sklearn.metrics import mean_squared_error
 
-from helpers import explore, load_dam
+from helpers import explore, load_dam, load_table
 from helpers.dam import simulate
 from helpers.data import Data, Examples
 from helpers.explorers.parts import COARSE_GRID, DOUBLING_GRID, LAMS
 from helpers.explorers.reading import reading
+from helpers.own_data import one_feature
 from helpers.view import Axis, Explorer, Line, Panel, Slider
 from helpers.view.description import number
 from helpers.view.packing import pack
@@ -180,3 +181,11 @@ def test_the_examples_for_authors_work():
     assert says(names["decay"](), rate=1) == "Half is gone after 0.7 s."
     assert names["decay"]().picture().startswith(b"\x89PNG")
     assert [mistake.id for mistake in names["spread"].key().mistakes] == ["ends-for-extremes"]
+
+
+@pytest.mark.parametrize("river", ["green_river", "provo_river"])
+def test_with_no_baseline_the_best_cell_has_no_fault_and_the_extremes_do(river):
+    explorer = explore(one_feature(load_table(ROOT / f"data/rivers/{river}.csv", "q")))
+    best = next(mark for mark in explorer.panels[3].marks if getattr(mark, "label", "") == "best")
+    assert says(explorer, lam=best.x, degree=best.y).endswith("near the best on the map.")
+    assert "high bias" in says(explorer, lam=1000, degree=1)
