@@ -6,6 +6,7 @@ references.py   the flexible models behind an estimated baseline
 verdict.py      bias, variance, the verdict and its doubt
 forecast.py     what twice the data would buy
 remedies.py     tries and ranks the remedies; variants.py and anatomy.py build the models to try
+pitfalls.py     unscaled features and extrapolation, which no remedy treats
 result.py       what comes back; wording.py and drawing.py show it
 """
 
@@ -19,6 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from helpers.diagnosis.forecast import twice_the_data
 from helpers.diagnosis.measure import Bench, quiet_and_seeded
+from helpers.diagnosis.pitfalls import error_when_scaled, extrapolates
 from helpers.diagnosis.problem import make_problem, private_copy
 from helpers.diagnosis.progress import Progress
 from helpers.diagnosis.references import measure_references
@@ -80,7 +82,10 @@ def diagnose(
         evidence = replace(evidence, lowest_seen=min(reached, default=inf))
         parts, twice = evidence.parts(), twice_the_data(evidence, curve)
         too_little_data, doubt = evidence.doubt()
-        remedies = rank_remedies(tried, evidence, twice)
+        faulty, own_folds = bool(parts.high), cv is not None or groups is not None
+        scaled_error = error_when_scaled(model, bench, errors) if faulty else None
+        beyond = faulty and own_folds and extrapolates(model, problem)
+        remedies = rank_remedies(tried, evidence, twice, beyond)
 
     return Diagnosis(
         verdict=parts.verdict,
@@ -101,6 +106,8 @@ def diagnose(
         classify=problem.classify,
         wild=errors.wild,
         converged=errors.converged,
+        scaled_error=scaled_error,
+        extrapolates=beyond,
     )
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
@@ -34,9 +35,31 @@ def with_final(model: Any, *steps: Any) -> Any:
     return clone(model).set_params(**{path: ending}) if path else ending
 
 
-def preview(steps: list[Any], problem: Problem) -> Any:
-    """The first training fold as it comes out of these steps."""
-    rows = problem.folds[0][0]
+def _searched(final: Any) -> Pipeline | None:
+    """The pipeline inside a search such as GridSearchCV, if there is one."""
+    inner = getattr(final, "estimator", None)
+    return inner if hasattr(final, "refit") and isinstance(inner, Pipeline) else None
+
+
+def preprocessing(model: Any) -> list[Any]:
+    """Every step before the estimator, those inside a search included."""
+    steps, _, final = take_apart(model)
+    inner = _searched(final)
+    return _flat(steps + ([step for _, step in inner.steps[:-1]] if inner else []))
+
+
+def before_final(model: Any, step: Any) -> Any:
+    """A copy of the model with one more step of preprocessing."""
+    _, _, final = take_apart(model)
+    if inner := _searched(final):  # the search's grid names the steps, so they keep their names
+        longer = Pipeline([*inner.steps[:-1], ("added step", step), inner.steps[-1]])
+        return with_final(model, clone(final).set_params(estimator=longer))
+    return with_final(model, step, final)
+
+
+def preview(steps: list[Any], problem: Problem, rows: np.ndarray | None = None) -> Any:
+    """These rows, or else the first training fold, as they come out of these steps."""
+    rows = problem.folds[0][0] if rows is None else rows
     X = take_rows(problem.X, rows)
     for step in steps:
         X = clone(step).fit_transform(X, problem.y[rows])
@@ -50,12 +73,16 @@ def is_numeric(X: Any) -> bool:
     return sparse.issparse(X) or (numbers and len(X.shape) == 2)
 
 
+def as_floats(X: Any) -> np.ndarray:
+    """A table of numbers, of any kind, as an array."""
+    if isinstance(X, pd.DataFrame):
+        return X.to_numpy(dtype=float, na_value=np.nan)
+    return np.asarray(X.toarray() if sparse.issparse(X) else X, dtype=float)
+
+
 def encoding_steps(model: Any, problem: Problem) -> list[Any]:
     """The model's first steps: those that choose its columns and turn them into numbers."""
-    steps, _, final = take_apart(model)
-    if hasattr(final, "refit"):  # a search, such as GridSearchCV, may hold the pipeline
-        steps = steps + take_apart(final.estimator)[0]
-    steps = _flat(steps)
+    steps = preprocessing(model)
     choosers = [i + 1 for i, step in enumerate(steps) if isinstance(step, ColumnTransformer)]
     count = min(choosers, default=0)
     while count < len(steps) and not is_numeric(preview(steps[:count], problem)):

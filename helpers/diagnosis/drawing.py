@@ -41,7 +41,7 @@ def _learning_curve(axes: Axes, result: "Diagnosis") -> None:
     if result.wild:
         folds, style = curve.validation[-1], replace(VALIDATION, hollow=True, size=4)
         axes.plot([curve.sizes[-1]] * len(folds), folds, label="single folds", **style.points)
-    else:
+    elif not result.extrapolates:
         style = replace(VALIDATION, marker="_", size=12, dashes=())
         ends = [result.validation_error * (1 - gain) for gain in twice.gain]
         axes.plot([twice.size] * 2, ends, label="twice the data (estimate)", **style.joined)

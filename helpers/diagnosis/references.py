@@ -26,7 +26,7 @@ from sklearn.preprocessing import (
     StandardScaler,
 )
 
-from helpers.diagnosis.anatomy import encoding_steps, is_numeric, preview
+from helpers.diagnosis.anatomy import as_floats, encoding_steps, is_numeric, preview
 from helpers.diagnosis.measure import Bench, Errors, FitFailed
 from helpers.diagnosis.problem import Problem, shrinkable
 
@@ -58,7 +58,7 @@ def _references(encoding: list[Any], problem: Problem) -> dict[str, Any]:
     if sparse.issparse(X) and columns > MOST_COLUMNS:
         plain = [impute, MaxAbsScaler()]
     else:
-        plain = [FunctionTransformer(_as_floats), impute, StandardScaler()]
+        plain = [FunctionTransformer(as_floats), impute, StandardScaler()]
     narrow = plain
     if columns > MOST_COLUMNS:
         columns = min(MOST_COLUMNS // 2, rows)
@@ -95,12 +95,6 @@ def _references(encoding: list[Any], problem: Problem) -> dict[str, Any]:
     if columns <= 4:
         recipes["a cubic model"] = [*narrow, PolynomialFeatures(3, include_bias=False), linear]
     return {name: make_pipeline(*encoding, *steps) for name, steps in recipes.items()}
-
-
-def _as_floats(X: Any) -> np.ndarray:
-    if isinstance(X, pd.DataFrame):
-        return X.to_numpy(dtype=float, na_value=np.nan)
-    return np.asarray(X.toarray() if sparse.issparse(X) else X, dtype=float)
 
 
 def _as_frame(X: Any) -> pd.DataFrame:

@@ -59,7 +59,9 @@ def try_remedies(
     return remedies
 
 
-def rank_remedies(tried: list[Remedy], evidence: Evidence, twice: Forecast) -> list[Remedy]:
+def rank_remedies(
+    tried: list[Remedy], evidence: Evidence, twice: Forecast, extrapolates: bool
+) -> list[Remedy]:
     """All six remedies, the most promising first."""
     now, error, parts = evidence.errors, evidence.errors.validation, evidence.parts()
 
@@ -73,12 +75,13 @@ def rank_remedies(tried: list[Remedy], evidence: Evidence, twice: Forecast) -> l
         gain, hope = parts.line, "They could help, as the present ones say little about y"
     else:
         gain, hope = 0, "They treat bias, which is already low"
-    features = estimate("more features", gain, hope)
+    proven = [-0.99 * (remedy.change or 0) for remedy in tried if remedy.clearly_helps]
+    features = estimate("more features", min([gain, *proven]), hope)  # a guess never leads proof
     examples = estimate("more examples", error * sum(twice.gain) / 2, "twice the data")
 
     def promise(remedy: Remedy) -> tuple[float, bool, bool, float]:
         after = error if remedy.validation_error is None else remedy.validation_error
-        if now.wild and not remedy.measured:
+        if (now.wild or extrapolates) and not remedy.measured:
             after = max(after, error * (1 - 2 * NOTICEABLE))  # trust measurements over forecasts
         tie = abs(after - error) <= NOTICEABLE * error
         if remedy is examples and "variance" not in parts.high:
@@ -105,11 +108,11 @@ def _try(name: str, doses: variants.Doses, bench: Bench, now: Errors, patient: b
     if not results:
         return Remedy(name, False, None, None, why_none)
     best = min(results, key=lambda text: results[text].validation)
-    after, clear = results[best].validation, _clearly_better(results[best], now, bench.problem)
+    after, clear = results[best].validation, clearly_better(results[best], now, bench.problem)
     return Remedy(name, True, after, after - now.validation, best, doses.models[best], clear)
 
 
-def _clearly_better(new: Errors, old: Errors, problem: Problem) -> bool:
+def clearly_better(new: Errors, old: Errors, problem: Problem) -> bool:
     """Is the gain worthwhile, and still a gain in nine resamples of the rows out of ten?"""
     if new.validation >= (1 - WORTHWHILE) * old.validation:
         return False

@@ -37,6 +37,8 @@ class Diagnosis:
     classify: bool
     wild: bool  # a few folds swamp the mean
     converged: bool
+    scaled_error: float | None  # the validation error with scaled features, if that clearly helps
+    extrapolates: bool  # the model has a fault, and is validated beyond its training rows
 
     @property
     def folds(self) -> int:

@@ -6,13 +6,20 @@ from math import comb
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.feature_selection import SelectKBest, f_classif, f_regression
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from helpers.diagnosis.anatomy import is_numeric, preview, take_apart, with_final
+from helpers.diagnosis.anatomy import (
+    as_floats,
+    before_final,
+    is_numeric,
+    preprocessing,
+    preview,
+    take_apart,
+    with_final,
+)
 from helpers.diagnosis.problem import Problem
 
 MOST_TERMS = 500
@@ -112,22 +119,18 @@ class AddTerms(TransformerMixin, BaseEstimator):
         self.products = products
 
     def fit(self, X: Any, y: Any = None) -> "AddTerms":
-        self.inner_ = StandardScaler().fit(_dense(X))
+        self.inner_ = StandardScaler().fit(as_floats(X))
         self.outer_ = StandardScaler().fit(self._terms(X))
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        return np.hstack([_dense(X), self.outer_.transform(self._terms(X), copy=False)])
+        return np.hstack([as_floats(X), self.outer_.transform(self._terms(X), copy=False)])
 
     def _terms(self, X: Any) -> np.ndarray:
-        Z = self.inner_.transform(_dense(X))
+        Z = self.inner_.transform(as_floats(X))
         if not self.products:
             return Z**2
         return PolynomialFeatures((2, self.degree), include_bias=False).fit_transform(Z)
-
-
-def _dense(X: Any) -> np.ndarray:
-    return X.toarray() if sparse.issparse(X) else np.asarray(X, dtype=float)
 
 
 def _polynomial_step(model: Any) -> tuple[str, int]:
@@ -144,8 +147,7 @@ def _with_degrees(model: Any, name: str, degrees: list[int]) -> dict[str, Any]:
 
 def add_polynomial_terms(model: Any, problem: Problem) -> Doses:
     """Raise the model's own degree, or add terms just before its final estimator."""
-    steps, _, final = take_apart(model)
-    X = preview(steps, problem)
+    X = preview(preprocessing(model), problem)
     if not is_numeric(X):
         return Doses(why_none="the features are not all numbers")
     columns = X.shape[1]
@@ -164,17 +166,16 @@ def add_polynomial_terms(model: Any, problem: Problem) -> Doses:
     }
     if not terms and columns <= MOST_TERMS:
         terms = {"squares only": AddTerms(products=False)}
-    models = {text: with_final(model, step, final) for text, step in terms.items()}
+    models = {text: before_final(model, step) for text, step in terms.items()}
     return Doses(models, "there would be too many terms")
 
 
 def drop_features(model: Any, problem: Problem) -> Doses:
     """Lower the model's own degree, or keep only the features most related to y."""
     name, degree = _polynomial_step(model)
-    steps, _, final = take_apart(model)
     lower = sorted({degree - 1, degree // 2, min(3, degree - 1), 2} & {*range(1, degree)})
     models = _with_degrees(model, name, lower[::-1])
-    X = preview(steps, problem)
+    X = preview(preprocessing(model), problem)
     if not is_numeric(X):
         return Doses(models, "the features are not all numbers")
     columns = X.shape[1]
@@ -183,5 +184,5 @@ def drop_features(model: Any, problem: Problem) -> Doses:
         for k in (columns // 2, columns // 4, columns // 10):
             if k:
                 text = f"the best {k} of {columns}"
-                models[text] = with_final(model, SelectKBest(score, k=k), final)
+                models[text] = before_final(model, SelectKBest(score, k=k))
     return Doses(models, "there is only one feature")

@@ -94,6 +94,22 @@ def _baseline(result: "Diagnosis") -> str:
 
 def _warnings(result: "Diagnosis") -> list[str]:
     notes = []
+    memorises = result.training_error < min(result.validation_error / 2, result.baseline)
+    if result.verdict == "good fit" and memorises:
+        notes.append(
+            "The gap is wide because the model memorises its training examples, noise and all. "
+            "That costs little here: its validation error is still close to the baseline or below."
+        )
+    if result.scaled_error is not None:
+        notes.append(
+            "Scale the features first. They differ widely in size, and with a StandardScaler "
+            f"the validation error was {number(result, result.scaled_error)}. Then diagnose again."
+        )
+    if result.extrapolates:
+        notes.append(
+            "The model has to extrapolate: in some feature, such as time, most validation rows "
+            "lie beyond the training rows. If y has a trend, try predicting its change."
+        )
     if result.wild:
         folds = result.curve.validation[-1]
         typical, worst = number(result, float(np.median(folds))), number(result, folds.max())
@@ -103,13 +119,19 @@ def _warnings(result: "Diagnosis") -> list[str]:
             "Look for an outlier, or for examples where the model has to extrapolate."
         )
     best = min([result.validation_error, *result.references.values()])
-    if result.verdict == "good fit" and result.barely_beats_constant:
+    rare_class = result.classify and result.constant_error < 0.2
+    if result.barely_beats_constant and (result.verdict == "good fit" or rare_class):
         guess = "the commonest class" if result.classify else "the mean"
         notes.append(
             f"Take care: always predicting {guess} scores "
             f"{number(result, result.constant_error)}, and the model does little or no better."
         )
-        if result.references and best > 0.9 * result.constant_error:
+        if rare_class:
+            notes[-1] += (
+                " This error says little about a rare class, and counts against a model that "
+                "weights its classes. Check the recall of each class too."
+            )
+        elif result.references and best > 0.9 * result.constant_error:
             notes[-1] += " Nor do the references, so these features may say little about y."
     if not result.converged:
         notes.append(
@@ -122,6 +144,8 @@ def _warnings(result: "Diagnosis") -> list[str]:
 def _more_data(result: "Diagnosis") -> str:
     if result.wild:
         return "While a few folds swamp the rest, nobody can say what twice the data would buy."
+    if result.extrapolates:
+        return "While the model extrapolates, nobody can say what twice the data would buy."
     words = f"Twice the data would probably {_effect_of_more(result)}."
     gap = max(0, 1 - result.training_error / (result.validation_error or 1))
     low, high = result.twice_the_data.gain
@@ -157,6 +181,8 @@ def remedy_lines(result: "Diagnosis") -> list[str]:
             outcome = f"not measured. {remedy.detail}"
         elif result.wild:
             outcome = "not measured, and the folds differ too much for an estimate"
+        elif result.extrapolates:
+            outcome = "not measured, and extrapolation rules out an estimate"
         else:
             outcome = f"not measured. Twice as many would probably {_effect_of_more(result)}"
         lines.append(f"{remedy.name[0].upper()}{remedy.name[1:]}: {outcome}.")
@@ -172,7 +198,7 @@ def _effect_of_more(result: "Diagnosis") -> str:
 def gain_range(result: "Diagnosis") -> str:
     """The effect of twice the data."""
     low, high = result.twice_the_data.gain
-    if result.wild:
+    if result.wild or result.extrapolates:
         return "unknown"
     if high < 0.005:
         return "little or no change"

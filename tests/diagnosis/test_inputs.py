@@ -131,7 +131,7 @@ def test_text_and_gaps_go_through_the_users_own_steps(search):
     )
     assert result.verdict == "high bias"
     assert result.baseline > 0.02  # the references did not see the column that was left out
-    assert search or remedy(result, "polynomial terms").change < 0
+    assert remedy(result, "polynomial terms").change < 0
 
 
 def test_a_model_that_reads_categories_itself():
