@@ -70,6 +70,8 @@ def release(folder: CourseFolder, assignment: Assignment = "workbook") -> None:
         backup = release(course)
     if backup:
         typer.echo(f"release/ had changes of its own. They are kept in {backup}")
+    if course.extras:
+        typer.echo(f"Students also get these, as they are: {', '.join(course.extras)}")
     typer.echo(f"Give students this file:  {course.bundle}")
 
 

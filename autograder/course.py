@@ -19,6 +19,7 @@ from nbgrader.utils import capture_log
 from traitlets.config import Config, PyFileConfigLoader
 
 from autograder.bundle import bundle_holds, write_bundle
+from autograder.extras import extra_files, reveals_answers
 from autograder.notebooks import Lesson, lessons
 from autograder.refusal import Refusal
 
@@ -84,6 +85,10 @@ class Course:
         )
 
     @property
+    def extras(self) -> dict[str, Path]:
+        return extra_files(self.source, self.directory.ignore)
+
+    @property
     def bundle(self) -> Path:
         return self.root / f"{self.assignment}.zip"
 
@@ -131,6 +136,14 @@ def release(course: Course) -> Path | None:
     """Redo release/ and the bundle. If release/ had been edited, return where the edits went."""
     if not any(course.source.glob("*.ipynb")):
         raise Refusal(f"There are no notebooks in {course.source}. Run `autograder init` first.")
+    if keys := [
+        name for name, file in course.extras.items() if reveals_answers(file, course.source)
+    ]:
+        raise Refusal(
+            f"Nothing was released, because students would get {', '.join(keys)}, and a backup or "
+            f"an export of a notebook shows its solutions. Move such files out of {course.source}. "
+            "If one is a handout with no solutions, give it a name that no notebook has."
+        )
     backup = course.root / "backups" / f"{course.assignment}-{datetime.now():%Y%m%d-%H%M%S-%f}"
     edited = course.released.exists() and not bundle_holds(course.bundle, course.released)
     if course.released.exists():

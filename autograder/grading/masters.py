@@ -20,6 +20,7 @@ from nbgrader.preprocessors import Execute, SaveCells
 from traitlets.utils.importstring import import_item
 
 from autograder.course import Course
+from autograder.extras import reveals_answers
 from autograder.grading.mounts import AUTOGRADER
 from autograder.hidden import hidden_key
 from autograder.refusal import Refusal
@@ -58,6 +59,11 @@ class Master:
     @property
     def graded(self) -> list[NotebookNode]:
         return [c for c in self.notebook.cells if utils.is_grade(c) or utils.is_task(c)]
+
+    @property
+    def answers(self) -> list[NotebookNode]:
+        """The cells that students fill in, as they get them."""
+        return [cell for cell in self.released if utils.is_solution(cell)]
 
     @property
     def has_a_reader(self) -> bool:
@@ -106,8 +112,11 @@ def read_plan(course: Course, seconds: float | None = None) -> Plan:
             raise Refusal(f"{path} cannot be used for grading: {problem}") from None
         usual = Execute(config=course.config).timeout or 600
         master.seconds = seconds or (WORKBOOK_SECONDS if master.exercises else max(usual, 1))
-    others = utils.find_all_files(str(course.source), [*course.directory.ignore, "*.ipynb"])
-    files = {Path(f).relative_to(course.source).as_posix(): Path(f).read_bytes() for f in others}
+    files = {  # students' code can read these
+        name: file.read_bytes()
+        for name, file in course.extras.items()
+        if (course.released / name).exists() or not reveals_answers(file, course.source)
+    }
     editable = Autograde(course.directory, config=course.config.copy()).exclude_overwriting
     imports = {line for master in masters.values() for line in _imports(master)}
     return Plan(masters, files, editable.get(course.assignment, []), tuple(sorted(imports)))

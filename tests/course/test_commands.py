@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 import nbformat
 import pytest
+from nbconvert import HTMLExporter
 from typer.testing import CliRunner
 
 from autograder import build as building
@@ -88,11 +89,27 @@ def test_no_link_leads_outside_the_assignment(course):
 def test_release_carries_edits_and_files_to_the_bundle(course):
     edit(course / "source/workbook/02_cost.ipynb", "Every part has a reason", "Why, you ask")
     (course / "source/workbook/notes.txt").write_text("Due on Friday")
-    assert autograder("release", course).exit_code == 0
+    assert "as they are: notes.txt" in autograder("release", course).output
     with ZipFile(course / "workbook.zip") as bundle:
         assert b"Why, you ask" in bundle.read("workbook/notebooks/02_cost.ipynb")
         assert bundle.read("workbook/notebooks/notes.txt") == b"Due on Friday"
     assert not (course / "backups").exists()
+
+
+@pytest.mark.parametrize("name", ["02_cost.ipynb.bak", "old/key.html", "02_cost.pdf"])
+def test_release_refuses_a_backup_or_an_export_of_the_solutions(course, name):
+    notebook = nbformat.read(course / "source/workbook/02_cost.ipynb", 4)
+    file = course / "source/workbook" / name
+    file.parent.mkdir(exist_ok=True)
+    saved = {
+        ".bak": nbformat.writes(notebook),
+        ".html": HTMLExporter().from_notebook_node(notebook)[0],
+        ".pdf": "%PDF",
+    }
+    file.write_text(saved[file.suffix], encoding="utf-8")
+    before = contents(course)
+    result = autograder("release", course)
+    assert result.exit_code == 1 and name in result.output and contents(course) == before
 
 
 def test_release_keeps_what_was_edited_in_the_wrong_folder(course):
