@@ -79,15 +79,17 @@ def write_notebook(course: Course, student: str, piece: Piece) -> None:
 
 
 def set_scores(entry: SubmittedNotebook, piece: Piece, before: NotebookRecord) -> None:
-    """Marks given by hand stay. If the work under one has changed, it is queued for a look."""
+    """Marks given by hand stay. One whose work or points have changed is queued for a look."""
     record = piece.record
+    record.points = {str(grade_id(c)): c.metadata.nbgrader.points for c in piece.master.graded}
     for grade in entry.grades:
         score = piece.scores.get(grade.name)
         if grade.manual_score is None:
             grade.needs_manual_grade = score is None
-        elif score != grade.auto_score or before.answers.get(grade.name) not in (
-            None,
-            record.answers.get(grade.name),
+        elif (
+            score != grade.auto_score
+            or before.answers.get(grade.name) not in (None, record.answers.get(grade.name))
+            or before.points.get(grade.name) not in (None, record.points[grade.name])
         ):
             grade.needs_manual_grade = True
         grade.auto_score = score

@@ -10,6 +10,8 @@ from autograder.grading.masters import Master, grade_id
 
 MAX_NOTEBOOK_MEGABYTES, MAX_CELLS, MAX_SOURCE = 100, 2000, 2_000_000
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+PASSED = b" passes. Grading "  # in the saved output of a check
+DOCUMENTS = {".pdf", ".html", ".htm", ".doc", ".docx", ".odt", ".rar", ".7z", ".gz", ".tar"}
 
 Pictures = tuple[tuple[str, str, str], ...]  # pasted into text: name, type and base64
 
@@ -31,6 +33,7 @@ class Choice:
 
     path: str = ""
     cells: list[Cell] = field(default_factory=list)
+    passes: int = 0  # the checks that the student saw pass
     problem: str = ""
     repairs: list[str] = field(default_factory=list)
 
@@ -44,7 +47,7 @@ def choose_files(
     for path, content in files.items():
         if not _is_notebook(path, content):
             continue
-        choice = Choice(path)
+        choice = Choice(path, passes=content.count(PASSED))
         try:
             choice.cells = read_cells(content)
         except (ValueError, RecursionError) as problem:
@@ -52,6 +55,8 @@ def choose_files(
             labels = re.findall(rb'"grade_id": "([\w-]+)"', content)[:MAX_CELLS]
             choice.cells = [Cell("code", "", label.decode()) for label in labels]
         name = _identify(choice, masters)
+        if name and not choice.problem and not _resembles(choice.cells, masters[name]):
+            choice.problem = f"{path} has none of the answers or the text of {name}."
         (found[name] if name else strays).append(choice)
     choices = {name: _best(some, masters[name]) for name, some in found.items() if some}
     remarks = [
@@ -64,7 +69,29 @@ def choose_files(
         doubt = next((f"This may be it: {stray.problem}" for stray in strays if stray.problem), "")
     if doubt:
         choices = {name: Choice(problem=doubt) for name in masters} | choices
+    for name in masters.keys() - choices.keys():
+        if others := ", ".join(path for path in files if _stands_for(path, name, masters)):
+            choices[name] = Choice(problem=f"There is no notebook, but this may be it: {others}.")
     return choices, remarks
+
+
+def _stands_for(path: str, name: str, masters: dict[str, Master]) -> bool:
+    """Might this file, such as a PDF or a script, hold the work of the notebook `name`?"""
+    file = PurePosixPath(path.casefold())
+    named = [other for other in masters if other.casefold() in file.stem]
+    if named:
+        return name in named and file.suffix in DOCUMENTS | {".py", ".md", ".txt"}
+    return file.suffix in DOCUMENTS
+
+
+def _resembles(cells: list[Cell], master: Master) -> bool:
+    """It has one of the answer cells or functions, or else a third of the text."""
+    own = _traits(cells)
+    answers = _traits([Cell("code", cell.source, grade_id(cell)) for cell in master.answers])
+    if not answers or any(trait in own for trait in answers if trait[0] != "text"):
+        return True
+    shared = sum(("text", cell.source.strip()) in own for cell in master.released)
+    return 3 * shared >= len(master.released)
 
 
 def _is_notebook(path: str, content: bytes) -> bool:
@@ -148,29 +175,32 @@ def _identify(choice: Choice, masters: dict[str, Master]) -> str | None:
     return best if any(likeness(best)) else None
 
 
+def _substance(source: str) -> str:
+    """Without the placeholders, which students delete, keep or comment out as they please."""
+    placeholders = r"YOUR (CODE|ANSWER) HERE|raise NotImplementedError(\(\))?|[#\s]"
+    return re.sub(placeholders, "", source)
+
+
 def _best(choices: list[Choice], master: Master) -> Choice:
-    """The copy with most answers in it. Among equals, the one with the due name, then the last."""
-    blank = {cell.source.strip() for cell in master.released}
-    answers = [c for c in master.released if c.metadata.get("nbgrader", {}).get("solution")]
+    """The copy with most answers; then with most passed checks, the due name, the last number.
+
+    Copies are not all graded, or a student could hand in one for each guess.
+    """
+    blank = {"", *(_substance(cell.source) for cell in master.released)}
+    answers = master.answers
 
     def work(choice: Choice) -> int:
-        written = [
-            cell
-            for cell in choice.cells
-            if cell.source.strip() not in blank | {""}
-            and "raise NotImplementedError" not in cell.source
-        ]
+        written = [cell for cell in choice.cells if _substance(cell.source) not in blank]
         labels = {cell.label for cell in written} | {cell.id for cell in written}
         names = {name for cell in written for name in defined_names(cell.source)}
         return sum(grade_id(c) in labels or bool(defined_names(c.source) & names) for c in answers)
 
-    def rank(choice: Choice) -> tuple[float, bool, int, list[int]]:
+    def rank(choice: Choice) -> tuple[float, int, bool, int, list[int]]:
         file = PurePosixPath(choice.path)
-        done = (
-            0.5 if choice.problem else work(choice)
-        )  # a damaged copy may hold work; a blank, none
+        # A damaged copy may hold work; a blank one holds none.
+        done = 0.5 if choice.problem else work(choice)
         copy = [int(number[:9]) for number in re.findall("[0-9]+", file.stem)]
-        return done, file.stem == master.name, -len(file.parts), copy
+        return done, choice.passes, file.stem == master.name, -len(file.parts), copy
 
     best = max(choices, key=rank)
     others = ", ".join(choice.path for choice in choices if choice.cells != best.cells)

@@ -5,7 +5,8 @@ The student's order and text are kept, as nbgrader keeps them. Their metadata an
 
 import re
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
+from itertools import takewhile
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
@@ -13,6 +14,8 @@ from nbgrader import utils
 
 from autograder.grading.masters import Master, grade_id, is_test
 from autograder.grading.matching import Cell, Pictures, defined_names
+
+PROSE = re.compile(r"""^ *[#"']|( [^\W\d_]+[,.;]?){5}""", re.MULTILINE)  # in a code cell
 
 
 @dataclass(eq=False)
@@ -33,6 +36,8 @@ def rebuild(master: Master, cells: list[Cell]) -> tuple[NotebookNode, list[str]]
     _recognise_unlabelled(rows, cells, master, repairs)
     for label, slot in slots.items():
         _keep_one_copy(rows, label, slot, repairs)
+    for slot in filter(utils.is_grade, master.answers):
+        _look_beside(rows, slot, master, repairs)
     _restore_missing(rows, slots, repairs)
     _put_tests_after_answers(rows, slots, repairs)
     return _assemble(rows, master), repairs
@@ -58,9 +63,6 @@ def _recognise_unlabelled(
         names = defined_names(slot.source) if is_answer else set()
         found = [r for r in free if r.kind == "code" and names & defined_names(r.source)]
         found = [row for row in found if not _is_blank(row, slot)]
-        if holders and slot.cell_type == "markdown":
-            below = rows[rows.index(holders[-1]) + 1 :][:1]
-            found = [r for r in below if r in free and r.kind == "markdown" and r.source.strip()]
         if not found and not holders:
             found = [r for r, c in free.items() if c.id and c.id == slot.get("id")]
             found = found or [r for r in free if r.source.strip() == slot.source.strip()][:1]
@@ -108,6 +110,31 @@ def _keep_one_copy(rows: list[_Row], label: str, slot: NotebookNode, repairs: li
             row.label = None
             if _is_blank(row, slot) or row.kind == "markdown":
                 rows.remove(row)
+
+
+def _look_beside(rows: list[_Row], slot: NotebookNode, master: Master, repairs: list[str]) -> None:
+    """A blank answer scores 0 unread, so give it whatever the student wrote next to it."""
+    holder = next((row for row in rows if row.label == grade_id(slot)), None)
+    if not holder or not _is_blank(holder, slot):
+        return
+    given = [cell.source for cell in master.released if cell.source.strip()]
+
+    def is_added(row: _Row) -> bool:  # a close match is the instructor's, from before an edit
+        return not row.label and not get_close_matches(row.source, given, 1, 0.85)
+
+    place = rows.index(holder)
+    above = [*takewhile(is_added, reversed(rows[:place]))][::-1]
+    beside = [r for r in [*above, *takewhile(is_added, rows[place + 1 :])] if r.source.strip()]
+    if slot.cell_type == "code":
+        source = "# Answered in a cell beside this one." if beside else ""
+    else:
+        beside = [row for row in beside if row.kind == "markdown" or PROSE.search(row.source)]
+        source = "\n\n".join(row.source for row in beside)
+        holder.pictures += tuple(picture for row in beside for picture in row.pictures)
+        rows[:] = [row for row in rows if row not in beside or row.kind == "code"]
+    if source:
+        holder.source = source
+        repairs.append(f"The answer {holder.label} was blank, so the cells beside it stand in.")
 
 
 def _restore_missing(rows: list[_Row], slots: dict[str, NotebookNode], repairs: list[str]) -> None:

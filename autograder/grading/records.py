@@ -28,6 +28,7 @@ class NotebookRecord:
     notes: list[str] = field(default_factory=list)  # on limits met outside the tests
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)  # to the cells that are marked by hand
+    points: dict[str, float] = field(default_factory=dict)  # what each mark was out of
     clinic_names: list[str] = field(default_factory=list)
 
 

@@ -1,18 +1,23 @@
 """One class in which every student has an accident, or tries a trick. It is graded once."""
 
 import copy
+import io
 import json
 import re
+from contextlib import redirect_stdout
 
 import nbformat
+import numpy as np
 import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
 from autograder.grading.gradebook import open_gradebook
 from autograder.grading.session import MB, Limits
 from autograder.hidden import hidden_key
+from helpers import check
 from kit import classroom as room
 from kit.classroom import Work
+from kit.kernel import ROOT
 
 FULL, ONLY_FIRST, ONLY_SECOND, NOTHING = (2, 3), (2, 0), (0, 3), (0, 0)
 ALONE = """def cost(theta, X, y, lam):
@@ -87,6 +92,19 @@ def answered_elsewhere(work):
     )
 
 
+def keeps_raise(work):
+    work.begin("squared_error", "# raise NotImplementedError()")
+    return work.write("cost", work["cost"].source + "\n    raise NotImplementedError()")
+
+
+def seen_to_pass(work):
+    exec(ALONE, names := {"np": np})
+    with redirect_stdout(io.StringIO()) as said:
+        check("cost", names["cost"])
+    work["check_cost"].outputs = [nbformat.v4.new_output("stream", text=said.getvalue())]
+    return work
+
+
 def slow_experiments(work):
     work.add("half = np.mean([0, 1])", "setup").begin("cost", "half")
     for n in range(3):
@@ -152,6 +170,30 @@ CASES = {
         lambda work: {"02_cost (1).ipynb": work, "02_cost.ipynb": Work(work.course, solved=False)},
         FULL,
         "02_cost (1).ipynb was graded, and not 02_cost.ipynb",
+    ),
+    "beside-blank-with-its-raise": (
+        lambda work: {
+            "02_cost-Copy1.ipynb": keeps_raise(work),
+            "02_cost.ipynb": Work(work.course, solved=False),
+        },
+        FULL,
+        "02_cost-Copy1.ipynb was graded",
+    ),
+    "corrected-copy": (
+        lambda work: {
+            "02_cost.ipynb": wrong(Work(work.course)),
+            "02_cost (1).ipynb": seen_to_pass(work),
+        },
+        FULL,
+        "02_cost (1).ipynb was graded",
+    ),
+    "corrected-original": (
+        lambda work: {
+            "02_cost (1).ipynb": wrong(Work(work.course)),
+            "02_cost.ipynb": seen_to_pass(work),
+        },
+        FULL,
+        "02_cost.ipynb was graded",
     ),
     "checkpoint": (
         lambda work: {
@@ -228,6 +270,11 @@ def course(tmp_path_factory):
     room.hand_in(course, "not-a-notebook", {"02_cost.ipynb": b'{"cells": 3}'})
     room.hand_in(course, "deep-json", {"02_cost.ipynb": b"[" * 10**5})
     room.hand_in(course, "pdf", {"work.pdf": b"%PDF"})
+    room.hand_in(
+        course,
+        "wrong-lesson",
+        {"02_cost.ipynb": (ROOT / "notebooks/04_learning_curves.ipynb").read_bytes()},
+    )
     blank_copy = Work(course, solved=False)
     room.hand_in(course, "cut-off-beside-blank", blank_copy, {"02_cost (1).ipynb": b'{"ce'})
     before = room.snapshot(course.root / "submitted")
@@ -247,7 +294,8 @@ def test_marks_and_feedback(course, student):
 
 
 @pytest.mark.parametrize(
-    "student", ["cut-off", "not-a-notebook", "deep-json", "pdf", "cut-off-beside-blank"]
+    "student",
+    ["cut-off", "not-a-notebook", "deep-json", "pdf", "cut-off-beside-blank", "wrong-lesson"],
 )
 def test_what_cannot_be_graded_is_flagged_and_is_not_a_zero(course, student):
     assert room.marks(course, student) == {"squared_error": None, "cost": None}
@@ -298,6 +346,42 @@ def test_a_written_answer_below_its_cell_is_found_with_its_picture(tmp_path):
     kept = next(c for c in room.autograded(course, "ann", work.name).cells if "attachments" in c)
     assert kept.source == "No. ![](attachment:a.png) [Why] (javascript:alert(1))"
     assert list(kept.attachments) == ["a.png"] and kept.metadata.nbgrader.grade
+
+
+def test_a_written_answer_anywhere_beside_its_cell_waits_for_a_mark(tmp_path):
+    course = room.new_course(tmp_path, "4")
+    text, code = nbformat.v4.new_markdown_cell, nbformat.v4.new_code_cell
+    words = "More data would not help this line."
+    added = {
+        "above": (0, [text(words)]),
+        "gap": (1, [code(""), text(words)]),
+        "comment": (1, [code(f"# {words}")]),
+        "in-code": (1, [code(words)]),
+        "scratch": (1, [code("print(1)")]),
+    }
+    for student, (offset, cells) in added.items():
+        work = Work(course, "04_learning_curves", solved=False)
+        place = work.cells.index(work["advice_on_more_data"])
+        work.cells[place - 1].source += "!"  # as if the instructor had since edited the question
+        work.cells[place + offset : place + offset] = cells
+        room.hand_in(course, student, work)
+    room.grade(course)
+    for student, row in room.table(course).items():
+        assert row["status"] == ("graded" if student == "scratch" else "needs marking")
+        assert (words in room.feedback(course, student)) == (student != "scratch")
+
+
+def test_another_kind_of_file_in_place_of_a_notebook_is_flagged(tmp_path):
+    course = room.new_course(tmp_path, "2-3")
+    beside = {"pdf": "03_gradient.pdf", "script": "03_Gradient.py", "essay": "part two.docx"}
+    harmless = {"module": "mine.py", "printout": "02_cost.pdf"}
+    for student, name in (beside | harmless).items():
+        room.hand_in(course, student, Work(course), {name: b"..."})
+    room.grade(course)
+    assert {student: row["score"] for student, row in room.table(course).items()} == (
+        dict.fromkeys(beside, "") | dict.fromkeys(harmless, "5")
+    )
+    assert all(name in room.report(course) for name in beside.values())
 
 
 def test_a_students_html_stays_text(course):

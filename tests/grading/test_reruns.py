@@ -11,6 +11,7 @@ from datetime import datetime
 import nbformat
 import pytest
 
+from autograder.course import release
 from autograder.grading.gradebook import open_gradebook
 from autograder.refusal import Refusal
 from kit import classroom as room
@@ -101,6 +102,35 @@ def test_an_edit_to_the_source_regrades(tmp_path):
     edit_source(course, "check_cost", lambda cell: cell.metadata.nbgrader.update(grade_id="new"))
     with pytest.raises(Refusal, match="gained or lost"):
         room.grade(course)
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_mark_is_looked_at_again_when_its_points_change(tmp_path, released):
+    course = room.new_course(tmp_path, "4")
+    room.hand_in(course, "ann", Work(course, "04_learning_curves"))
+    room.grade(course)
+    room.mark(course, "ann", "04_learning_curves", "advice_on_more_data", 2)
+    assert room.grade(course).overview.waiting == 0
+    path = course.source / "04_learning_curves.ipynb"
+    notebook = nbformat.read(path, 4)
+    answer = next(c for c in notebook.cells if c.id == "advice_on_more_data")
+    answer.metadata.nbgrader.points = 1
+    nbformat.write(notebook, path)
+    if released:
+        release(course)
+    assert room.grade(course).overview.waiting == 1
+
+
+def test_an_answer_key_left_in_source_is_not_given_to_students_code(tmp_path):
+    course = room.new_course(tmp_path)
+    (course.source / "02_cost.ipynb.bak").write_bytes(
+        (course.source / "02_cost.ipynb").read_bytes()
+    )
+    (course.source / "table.csv").write_text("1,2")
+    room.hand_in(course, "ann", Work(course).add("import os; print(os.listdir())", "setup"))
+    room.grade(course)
+    seen = room.printed(room.autograded(course, "ann"))
+    assert "table.csv" in seen and ".bak" not in seen
 
 
 def test_due_dates_extensions_and_the_late_plugin_apply(tmp_path):
