@@ -81,8 +81,10 @@ def _find(settings: Iterable[str], names: tuple[str, ...]) -> str:
 def _penalty_values(settings: dict[str, Any], larger: bool) -> tuple[str, list[Any]]:
     # Gradient boosting has an alpha too, but that one is a quantile.
     quantiles = {key.replace("ccp_alpha", "alpha") for key in settings if "ccp_alpha" in key}
-    name = _find([key for key in settings if key not in quantiles], PENALTIES)
-    if not name or not isinstance(settings[name], int | float | np.number):
+    # A setting may be a word, such as C="deprecated" beside the alpha that replaces it.
+    numeric = [key for key, value in settings.items() if isinstance(value, int | float | np.number)]
+    name = _find([key for key in numeric if key not in quantiles], PENALTIES)
+    if not name:
         return "", []
     inverse = name.split("__")[-1] == "C"
     lam = 1 / settings[name] if inverse else settings[name]

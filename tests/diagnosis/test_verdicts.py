@@ -184,3 +184,9 @@ def test_an_optimiser_that_stops_early_is_reported_and_leaks_no_warning(recwarn)
     result = quick(LogisticRegression(max_iter=2), X[:, :5], y)
     assert "stopped before it converged" in str(result)
     assert not recwarn.list
+
+
+def test_logistic_regression_has_a_lambda_whatever_scikit_learn_calls_it():
+    X, y = wave(60, junk=3)
+    result = quick(LogisticRegression(), X, y > 0)
+    assert remedy(result, "larger λ").measured and remedy(result, "smaller λ").measured

@@ -42,7 +42,7 @@ attempts = {{
     "udp": lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"!", ("127.0.0.1", {udp})),
     "unix": lambda: socket.socket(socket.AF_UNIX).connect({unix!r}),
     "signal": lambda: os.kill({bystander}, 0),
-    "uncounted memory": lambda: os.memfd_create("empty"),
+    "uncounted memory": lambda: os.fstat(__import__("ctypes").CDLL(None).memfd_create(b"empty", 0)),
     "forks": forks,
 }}
 reached = []
