@@ -129,7 +129,7 @@ def look_for_clues(clinic: Clinic) -> Explorer:
             ),
             Panel(
                 "Weights",
-                Axis("Feature, largest weight first", 0, ranks[-1] + 1, whole=True),
+                Axis("Feature, largest weight first", 0, len(ranks) + 1, whole=True),
                 Axis("Size ÷ the largest", 0, 1.05),
                 [_bars(ranks, weights, GUIDE.color, 3)],
             ),

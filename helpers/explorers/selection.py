@@ -73,7 +73,7 @@ def flattery(teams: int = 2000) -> Explorer:
         [
             Panel(
                 f"What {teams:,} simulated teams report",
-                Axis(share, 0, edges[-1]),
+                Axis(share, 0, float(edges[-1])),
                 Axis("Teams", 0, teams / 2),
                 [Rule(x=100, style=BASELINE), *(tally(i, *look) for i, look in enumerate(looks))],
             ),

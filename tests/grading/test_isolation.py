@@ -243,7 +243,10 @@ def test_waiting_for_a_core_is_not_charged(box):
     """0.6 s of work, on a core shared with three loops, takes longer than its 1 s limit."""
     core = {min(os.sched_getaffinity(0))}
     loop = "import time\nwhile time.process_time() < 20: pass"
-    rivals = [subprocess.Popen([sys.executable, "-c", loop]) for _ in range(3)]
+    # Linux may share a core out between sessions first, so each rival needs its own.
+    rivals = [
+        subprocess.Popen([sys.executable, "-c", loop], start_new_session=True) for _ in range(3)
+    ]
     work = f"""import os, time
 os.sched_setaffinity(0, {core}); os.nice(5)
 start, until = time.monotonic(), time.process_time() + 0.6

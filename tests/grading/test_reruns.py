@@ -107,15 +107,11 @@ def test_an_edit_to_the_source_regrades(tmp_path):
 @pytest.mark.parametrize("released", [False, True])
 def test_a_mark_is_looked_at_again_when_its_points_change(tmp_path, released):
     course = room.new_course(tmp_path, "4")
-    room.hand_in(course, "ann", Work(course, "04_learning_curves"))
+    room.hand_in(course, "ann", Work(course, CURVES))
     room.grade(course)
-    room.mark(course, "ann", "04_learning_curves", "advice_on_more_data", 2)
+    room.mark(course, "ann", CURVES, WRITTEN, 2)
     assert room.grade(course).overview.waiting == 0
-    path = course.source / "04_learning_curves.ipynb"
-    notebook = nbformat.read(path, 4)
-    answer = next(c for c in notebook.cells if c.id == "advice_on_more_data")
-    answer.metadata.nbgrader.points = 1
-    nbformat.write(notebook, path)
+    edit_source(course, WRITTEN, lambda cell: cell.metadata.nbgrader.update(points=1), CURVES)
     if released:
         release(course)
     assert room.grade(course).overview.waiting == 1
@@ -226,7 +222,9 @@ def test_a_cluster_that_loses_a_worker_grades_everyone_in_isolation(tmp_path):
             grader = room.command("grade", course.root, "--scheduler", address, env=env)
             stack.callback(grader.kill)
             wait_for_a_grade(course, grader)
-            assert all(client.processing().values())
+            while not all(client.processing().values()):  # so that the kill loses work in hand
+                assert grader.poll() is None
+                time.sleep(0.02)
         workers[0].kill()
         assert "Graded 10 students" in room.finish(grader)
     assert scores(course) == due
