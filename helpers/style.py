@@ -44,7 +44,6 @@ VALIDATION = Style("#D55E00", "^", dashes=(3, 1.5))
 TEST = Style("#009E73", "s", dashes=(1, 1.5))
 
 MODEL = Style(INK, "D")
-TRUTH = Style("#888888", "x", dashes=(5, 2))
 BASELINE = Style("#888888", "x", dashes=(1, 2), width=1.5)
 GUIDE = Style("#888888", width=1, opacity=0.7)  # contours, residuals and other scaffolding
 CURRENT = Style(INK, "o", width=1.2, size=11, hollow=True)
